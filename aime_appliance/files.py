@@ -1,0 +1,109 @@
+"""Files that survive a power cut: replaced whole, or appended to line by line."""
+
+import fcntl
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Generic, TypeVar
+
+import msgspec
+
+from aime_appliance.errors import BadInput, Damaged
+
+T = TypeVar("T")
+ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1251"]
+
+
+def sync(path: Path) -> None:
+    """Put a file's content, or a folder's list of names, on the disk."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a path to write to. It takes the place of `path` only if the block ends well."""
+    draft = path.with_name(f".{path.name}.{threading.get_native_id()}.draft")
+    try:
+        yield draft
+        sync(draft)
+        draft.replace(path)
+        sync(path.parent)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write(path: Path, content: bytes) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(content)
+
+
+def read_text(path: Path) -> str:
+    """A file that a person saved, in whatever encoding their editor chose."""
+    import charset_normalizer
+
+    text = charset_normalizer.from_path(path, cp_isolation=ENCODINGS).best()
+    if text is None:
+        raise BadInput(f"{path.name} is not a text file")
+    return str(text).replace("\r\n", "\n").replace("\r", "\n")
+
+
+@contextmanager
+def locked(path: Path, *, wait: bool = True) -> Iterator[None]:
+    """Hold a lock between processes. Without `wait`, raise BlockingIOError if it is taken."""
+    with path.open("ab") as file:
+        fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        yield
+
+
+class Document(Generic[T]):
+    """One record in a JSON file."""
+
+    def __init__(self, path: Path, record: type[T]) -> None:
+        self.path = path
+        self._record = record
+
+    def read(self) -> T | None:
+        try:
+            return msgspec.json.decode(self.path.read_bytes(), type=self._record)
+        except FileNotFoundError:
+            return None
+        except msgspec.DecodeError as error:
+            raise Damaged(f"{self.path} is damaged") from error
+
+    def write(self, record: T) -> None:
+        write(self.path, msgspec.json.encode(record))
+
+
+class Journal(Generic[T]):
+    """Records in a JSON Lines file with one writer. A line that a crash tore is passed over."""
+
+    def __init__(self, path: Path, record: type[T]) -> None:
+        self.path = path
+        self._decoder = msgspec.json.Decoder(record)
+
+    def __iter__(self) -> Iterator[T]:
+        try:
+            file = self.path.open("rb")
+        except FileNotFoundError:
+            return
+        with file:
+            for line in file:
+                try:
+                    yield self._decoder.decode(line)
+                except (msgspec.DecodeError, UnicodeDecodeError):
+                    continue
+
+    def append(self, record: T) -> None:
+        with self.path.open("ab") as file:
+            first = file.tell() == 0
+            # Starting with the line break keeps the record apart from a torn tail.
+            file.write(b"\n" + msgspec.json.encode(record))
+        sync(self.path)
+        if first:
+            sync(self.path.parent)

@@ -1,0 +1,1 @@
+"""How the programs talk: `wire` carries the typed messages that the other modules define."""

@@ -1,0 +1,35 @@
+"""What is common to all requests for a model, and the request for the LLM."""
+
+from typing import ClassVar, Literal, TypeVar
+
+from msgspec import Struct
+
+from aime_appliance.protocol.wire import Request
+
+R = TypeVar("R")
+Role = Literal["llm", "parakeet", "whisper", "segmentation", "voice"]
+Priority = Literal["live", "waiting", "import"]
+
+
+class ModelRequest(Request[R], frozen=True, kw_only=True):
+    """Sent to the arbiter, which hands it to the best model that it can run for the role."""
+
+    role: ClassVar[Role]
+    priority: Priority = "import"
+
+
+class Completion(Struct, frozen=True):
+    text: str
+    prompt_tokens: int
+    generated_tokens: int
+    truncated: bool  # it ran into max_tokens
+    model: str
+
+
+class Complete(ModelRequest[Completion], frozen=True):
+    """Greedy, with thinking off. Raises ContextOverflow rather than cutting the prompt."""
+
+    role = "llm"
+    system: str
+    prompt: str
+    max_tokens: int

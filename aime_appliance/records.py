@@ -1,0 +1,118 @@
+"""The values that pass between Aime's parts and lie in the library."""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+SAMPLE_RATE = 16_000  # all audio inside Aime is mono, signed 16-bit, at this rate
+
+Kind = Literal["recording", "audio", "transcript"]
+State = Literal["recording", "queued", "transcribing", "analysing", "done", "failed", "cancelled"]
+FINAL_STATES: tuple[State, ...] = ("done", "failed", "cancelled")
+
+
+class Placed(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """Something with a place: seconds in timed sources, a 1-based line in plain text."""
+
+    start: float | None = None
+    end: float | None = None
+    line: int | None = None
+
+
+class Passage(Placed, frozen=True, kw_only=True):
+    text: str
+    speaker: str | None = None
+
+
+class Evidence(Placed, frozen=True, kw_only=True):
+    """A contiguous piece of one passage, cut out by code."""
+
+    quote: str
+    speaker: str | None
+
+
+class Gap(Placed, frozen=True, kw_only=True):
+    """A part that was not recorded or not analysed."""
+
+    reason: str
+
+
+class Transcript(Struct, frozen=True):
+    language: str
+    passages: list[Passage]
+
+
+class Finding(Struct, frozen=True):
+    text: str
+    evidence: list[Evidence]
+
+
+class Todo(Finding, frozen=True):
+    owner: str | None = None
+    due: str | None = None
+
+
+class Tokens(Struct, frozen=True):
+    prompt_tokens: int = 0
+    generated_tokens: int = 0
+
+
+class Stats(Struct, frozen=True):
+    llm_calls: int = 0
+    prompt_tokens: int = 0
+    generated_tokens: int = 0
+    seconds: float = 0.0
+    after_stop: Tokens | None = None
+
+
+class Minutes(Struct, frozen=True, kw_only=True):
+    id: int = 0
+    title: str
+    language: str
+    preset: str
+    overview: str
+    participants: list[str]
+    key_points: list[Finding]
+    decisions: list[Finding]
+    todos: list[Todo]
+    open_questions: list[Finding]
+    gaps: list[Gap]
+    models: list[str] = []
+    stats: Stats = field(default_factory=Stats)
+
+
+class Options(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What the user asked of one item."""
+
+    analyse: bool = True
+    language: str | None = None
+    output_language: str | None = None
+    speakers: int | None = None
+    preset: str | None = None
+    task: str | None = None
+
+
+class Origin(Struct, frozen=True, kw_only=True):
+    """Where an item came from. `created` is wall-clock time, which may be wrong: ids give the order."""
+
+    kind: Kind
+    name: str
+    created: float
+    options: Options = field(default_factory=Options)
+    sha256: str | None = None
+
+
+class Failure(Struct, frozen=True):
+    kind: str
+    message: str
+
+
+class Status(Struct, frozen=True, kw_only=True):
+    """How far the worker has come with an item."""
+
+    state: State = "queued"
+    title: str | None = None
+    seconds: float | None = None
+    failure: Failure | None = None
+    notices: list[str] = []
+    incomplete: bool = False  # done, with a part not analysed
