@@ -1,0 +1,1 @@
+"""From audio to a transcript with speakers. Models are reached through an `ask` function."""
