@@ -39,7 +39,7 @@ def read(path: Path, start: int = 0, notice: Callable[[str], None] = _refuse) ->
     position = 0
     with _opened(path) as container:
         decoder = _Decoder(container)
-        for block in _mixed(_resampled(decoder.frames())):
+        for block in mono(decoder.frames()):
             if position + len(block) > start:
                 yield block[max(start - position, 0) :]
             position += len(block)
@@ -50,6 +50,11 @@ def read(path: Path, start: int = 0, notice: Callable[[str], None] = _refuse) ->
             notice("the file is damaged: parts of its audio cannot be read")
         if (tracks := len(container.streams.audio)) > 1 and notice is not _refuse:
             notice(f"the file has {tracks} audio tracks, and only the main one was read")
+
+
+def mono(frames: Iterable[av.AudioFrame], block_samples: int = SAMPLE_RATE) -> Iterator[NDArray[np.int16]]:
+    """Frames of any rate, sample format and channels as Aime's audio."""
+    return _mixed(_resampled(frames, block_samples))
 
 
 @contextmanager
@@ -128,14 +133,14 @@ def _lacks_its_end(path: Path) -> bool:
     return False
 
 
-def _resampled(frames: Iterable[av.AudioFrame]) -> Iterator[Channels]:
-    """Blocks of a second. Rate and channels may change on the way, as in joined MP3 files."""
+def _resampled(frames: Iterable[av.AudioFrame], block_samples: int) -> Iterator[Channels]:
+    """Rate and channels may change on the way, as in joined MP3 files."""
     resampler, current = av.AudioResampler(), None
     for frame in frames:
         if (form := (frame.format.name, frame.layout.name, frame.sample_rate)) != current:
             if current:
                 yield from map(_channels, resampler.resample(None))
-            resampler, current = av.AudioResampler("flt", frame.layout, SAMPLE_RATE, SAMPLE_RATE), form
+            resampler, current = av.AudioResampler("flt", frame.layout, SAMPLE_RATE, block_samples), form
         frame.pts = None
         yield from map(_channels, resampler.resample(frame))
     if current:
@@ -153,7 +158,7 @@ def _mixed(blocks: Iterable[Channels]) -> Iterator[NDArray[np.int16]]:
     for block in blocks:
         recent = np.einsum("it,jt->ij", block, block, dtype=np.float64)
         same_channels = len(block) == len(weights)
-        covariance = recent + 0.8 * covariance if same_channels else recent
+        covariance = recent + 0.8 ** (block.shape[1] / SAMPLE_RATE) * covariance if same_channels else recent
         target = _weights(covariance)
         ramp = np.linspace(weights if same_channels else target, target, block.shape[1], axis=1)
         weights = target
