@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from aime_appliance import config, files
+from aime_appliance.board.machine import leave_big_cores
 from aime_appliance.config import Settings
 from aime_appliance.errors import AimeError, explained
 from aime_appliance.protocol import wire
@@ -43,6 +44,7 @@ def run(name: wire.ServiceName, start: Callable[[Settings], AbstractContextManag
         signal.signal(number, lambda *_: threading.Thread(target=stopping.set).start())
     try:
         settings = config.load()
+        leave_big_cores(settings)
         with _listening(settings, name, under_systemd) as listener, start(settings) as service:
             threading.Thread(target=_accept, args=(listener, service.handlers), daemon=True).start()
             notify = _notifier(under_systemd)

@@ -1,0 +1,77 @@
+# shellcheck shell=bash disable=SC2034
+# What every maintenance script starts with.
+set -euo pipefail
+umask 022
+
+root=${AIME_BOX_ROOT:-} # a prefix for every system path, for tests
+opt=$root/opt/aime
+home=$root/var/lib/aime
+unit_folder=$root/usr/local/lib/systemd/system
+hotspot_profile=$root/etc/NetworkManager/system-connections/aime-hotspot.nmconnection
+services=(aime-recorder aime-arbiter aime-worker aime-web)
+backup_key=$home-backup/.ssh/id_ed25519
+export AIME_HOME=$home
+
+say() { printf '%s\n' "$*" || true; } # the terminal may be gone
+
+die() {
+    printf '%s: %s\n' "${0##*/}" "$1" >&2
+    exit "${2:-1}"
+}
+
+# Print the comment at the top of the script, for --help or for bad usage.
+usage() {
+    local text
+    text=$(sed -n '2,/^[^#]/s/^# \?//p' "$0")
+    case $1 in
+    -h | --help) say "$text" && exit ;;
+    *) die "unexpected '$1'"$'\n'"$text" 2 ;;
+    esac
+}
+
+need_root() { [[ $(id -u) == 0 ]] || die "run it as root: sudo $0"; }
+
+need_install() { [[ -e $opt/current ]] || die "Aime is not installed: run scripts/install"; }
+
+one_at_a_time() {
+    mkdir -p "$root/run"
+    exec 9>"$root/run/aime-maintenance.lock"
+    flock --nonblock 9 || die "another install, update or uninstall is running"
+}
+
+aime() { "$opt/current/venv/bin/aime" "$@"; }
+
+setting() {
+    "$opt/current/venv/bin/python" -Ic 'import sys
+from aime_appliance import config
+print(getattr(config.load(), sys.argv[1]))' "$1"
+}
+
+# Write standard input to a file, whole or not at all.
+replace() {
+    mkdir -p "${1%/*}"
+    cat >"$1.draft" && sync "$1.draft" && mv "$1.draft" "$1"
+}
+
+recording() {
+    local state
+    state=$(aime status --json 2>/dev/null |
+        python3 -c 'import json, sys; print(json.load(sys.stdin)["recorder"]["state"])' 2>/dev/null) || true
+    if [[ -n $state ]]; then
+        [[ $state != ready ]]
+    else # The recorder may be restarting in the middle of a meeting.
+        [[ -n $(find "$home/library/items/" -name 'audio*' -newermt '-1 minute' -print -quit 2>/dev/null) ]]
+    fi
+}
+
+# Look twice, because a press within 5 s of a stop continues the meeting.
+wait_for_no_recording() {
+    local told=
+    while recording || { sleep 6 && recording; }; do
+        [[ -n $told ]] || say "A meeting is being recorded. Waiting until it ends."
+        told=yes
+        sleep 10
+    done
+}
+
+stop_units() { systemctl stop 'aime-*.socket' "${services[@]/%/.service}" aime.target; }
