@@ -1,0 +1,143 @@
+"""Where a backup lies: a folder on this machine, or one on a host that rsync reaches over SSH."""
+
+import errno
+import filecmp
+import os
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from aime_appliance import files
+from aime_appliance.errors import AimeError, BadInput
+
+ROOT = "aime-backup"
+UNCHANGING = ("source", "audio.flac", "audio.blocks")  # so large files are never read just to compare them
+REMOVABLE = (Path("/mnt"), Path("/media"), Path("/run/media"))
+FSTAB = Path("/etc/fstab")
+
+
+def parse(text: str) -> "Folder | Host":
+    """A path, or `[user@]host:path`. Either may name the backup's own folder or the one that holds it."""
+    text = text.strip()
+    if not text:
+        raise BadInput("name a folder or HOST:FOLDER, or set one with 'aime config set backup_to'")
+    if "://" in text:
+        raise BadInput(f"'{text}' is an address: write a folder, or USER@HOST:FOLDER")
+    text = re.sub(rf"(^|(?<=[/:])){ROOT}/*$", "", text) or "."
+    if re.match(r"[^/]+:", text):
+        return Host(text)
+    return Folder(Path(os.path.expanduser(text)).absolute())  # noqa: PTH111 (an unknown ~user must not raise)
+
+
+class Folder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.root = path / ROOT
+
+    def __str__(self) -> str:
+        return str(self.path)
+
+    def shares_disk_with(self, *others: Path) -> bool:
+        nearest = next(path for path in (self.path, *self.path.parents) if path.exists())
+        return nearest.stat().st_dev in [other.stat().st_dev for other in others]
+
+    def lacks_its_disk(self) -> bool:
+        """Whether this is where a disk gets mounted, and none is."""
+        path = self.path.resolve()
+        lineage = [path, *path.parents]
+        listed = _fstab_mount_points()
+        if any(folder in listed and not folder.is_mount() for folder in lineage):
+            return True
+        for base in REMOVABLE:
+            if base in lineage:
+                return not any(folder.is_mount() for folder in lineage[: lineage.index(base) + 1])
+        return False
+
+    def push(self, staged: Path) -> None:
+        """Mirror each staged folder. Those that are not staged stay."""
+        if not self.path.parent.is_dir():
+            raise BadInput(f"{self.path.parent} does not exist")
+        for folder in sorted(staged.glob("*/*")):
+            _mirror(folder, self.root / folder.relative_to(staged))
+        for folder in (*self.root.iterdir(), self.root, self.path):
+            files.sync(folder)
+
+    def pull(self, into: Path, skip: set[str]) -> None:
+        if not self.root.is_dir():
+            hint = ": is its disk mounted?" if self.lacks_its_disk() else ""
+            raise BadInput(f"there is no backup in {self.path}{hint}")
+        for folder in self.root.glob("*/*/"):
+            if folder.name not in skip:
+                _mirror(folder, into / folder.relative_to(self.root), skip_unreadable=True)
+
+
+def content(folder: Path) -> list[Path]:
+    """Its files, relative to it, without the drafts of writes that are under way."""
+    found = (path for path in folder.rglob("*") if path.is_file() and not path.name.startswith("."))
+    return sorted(path.relative_to(folder) for path in found)
+
+
+def _mirror(source: Path, target: Path, skip_unreadable: bool = False) -> None:
+    names = content(source)
+    for name in names:
+        (target / name).parent.mkdir(parents=True, exist_ok=True)
+        if not _same(source / name, target / name):
+            try:
+                with files.replacing(target / name) as draft:
+                    shutil.copyfile(source / name, draft)
+            except OSError as error:
+                if not (skip_unreadable and error.errno == errno.EIO):  # the other files are worth having
+                    raise
+    for path in list(target.rglob("*")):
+        if path.is_file() and path.relative_to(target) not in names:
+            path.unlink()
+
+
+def _same(source: Path, target: Path) -> bool:
+    if not target.exists() or source.stat().st_size != target.stat().st_size:
+        return False
+    return source.name in UNCHANGING or filecmp.cmp(source, target, shallow=False)
+
+
+def _fstab_mount_points() -> set[Path]:
+    with suppress(OSError):
+        rows = (line.split() for line in FSTAB.read_text(errors="replace").splitlines())
+        points = (row[1] for row in rows if len(row) > 1 and not row[0].startswith("#"))
+        return {Path(point.replace("\\040", " ")) for point in points if point.startswith("/")}
+    return set()
+
+
+class Host:
+    def __init__(self, address: str) -> None:
+        if address.startswith("-") or "::" in address.rpartition("]")[2]:
+            raise BadInput(f"'{address}' is not of the form USER@HOST:FOLDER")
+        self._address = address
+        self._folder = address if address.endswith((":", "/")) else f"{address}/"
+
+    def __str__(self) -> str:
+        return self._address
+
+    def push(self, staged: Path) -> None:
+        keep_others = [f"--filter=R /{ROOT}/*/*/**", "--filter=P *"]
+        options = ["--copy-links", "--times", "--delay-updates", "--delete-after", *keep_others]
+        self._rsync(options, str(staged), self._folder)
+
+    def pull(self, into: Path, skip: set[str]) -> None:
+        known = "".join(f"/items/{name}\n" for name in skip)
+        options = ["--exclude-from=-", "--fsync", "--chmod=ugo=rwX"]  # our umask decides, not the host's
+        self._rsync(options, f"{self._folder}{ROOT}/", f"{into}/", known)
+
+    def _rsync(self, options: list[str], source: str, target: str, text: str = "") -> None:
+        if not shutil.which("rsync"):
+            raise AimeError("a backup on another host needs rsync: sudo apt install rsync")
+        ssh = "ssh -o ConnectTimeout=20" + ("" if sys.stdin and sys.stdin.isatty() else " -o BatchMode=yes")
+        command = ["rsync", "--recursive", "--protect-args", "--timeout=600", *options, "--", source, target]
+        done = subprocess.run(
+            command, input=text, capture_output=True, errors="replace", env={"RSYNC_RSH": ssh, **os.environ}
+        )
+        if done.returncode:
+            lines = [line for line in done.stderr.splitlines() if line and not line.startswith("Warning:")]
+            raise AimeError(f"{self}: {lines[0] if lines else f'rsync ended with {done.returncode}'}")

@@ -1,0 +1,1 @@
+"""The recorder: microphone, button and light. It needs no other service."""

@@ -1,0 +1,142 @@
+import os
+import shutil
+import time
+
+import pytest
+
+from aime_appliance import config
+from aime_appliance.errors import AimeError, BadInput
+from aime_appliance.library import destination
+from aime_appliance.library.backup import back_up
+from aime_appliance.library.glossary import Glossary
+from aime_appliance.library.restore import restore
+from aime_appliance.records import Minutes, Origin, Status
+from tests.support import aime
+
+EMPTY = {name: [] for name in ("participants", "key_points", "decisions", "todos", "open_questions", "gaps")}
+
+
+def add(library, title):
+    item = library.add(Origin(kind="recording", name="Recording", created=time.time()))
+    (item.folder / "audio.blocks").write_bytes(os.urandom(5000))
+    item.status_file.write(Status(state="done", title=title))
+    item.minutes.write(Minutes(id=item.id, title=title, language="en", preset="", overview="", **EMPTY))
+    return item
+
+
+def snapshot(library):
+    return {path: path.read_bytes() for path in library.items_folder.rglob("*") if path.is_file()}
+
+
+def titles(library):
+    return {item.id: item.status.title for item in library}
+
+
+@pytest.fixture(params=["disk", "host"])
+def place(request, tmp_path, monkeypatch):
+    """For a host, the real rsync runs at both ends, and `ssh` is a script that stays on this machine."""
+    folder = tmp_path / "Büro's disk"
+    if request.param == "disk":
+        return str(folder)
+    (ssh := tmp_path / "ssh").write_text('#!/bin/sh\nshift\nexec sh -c "$*"\n')
+    ssh.chmod(0o755)
+    monkeypatch.setenv("RSYNC_RSH", str(ssh))
+    return f"nas:{folder}"
+
+
+def test_backup_wipe_restore(library, home, place):
+    items = [add(library, title) for title in "abc"]
+    library.delete(items[1])
+    Glossary(library).add("Radxa", ["rad car"])
+    config.save("language", "de")
+    assert aime("backup", place).stdout == "2 items backed up\n"
+    (items[0].folder / "audio.blocks").rename(items[0].folder / "audio.flac")
+    items[2].status_file.write(Status(state="done", title="a new title"))
+    back_up(config.load(), place)
+    before, terms = snapshot(library), Glossary(library).terms()
+
+    shutil.rmtree(home)
+    assert aime("restore", f"{place}/aime-backup/").stdout == "2 items restored\n"
+    assert snapshot(library) == before
+    assert (Glossary(library).terms(), config.load().language) == (terms, "de")
+    assert restore(config.load(), place).count == 0
+    assert add(library, "d").id == 4
+
+
+def test_a_fresh_library_overwrites_nothing_and_loses_nothing(library, settings, home, place):
+    for title in ("old 1", "old 2", "old 3"):
+        add(library, title)
+    Glossary(library).add("Old")
+    config.save("language", "de")
+    config.save("port", "9000")
+    back_up(settings, place)
+    shutil.rmtree(home)
+    add(library, "new")
+    Glossary(library).add("New")
+    config.save("language", "ru")
+    back_up(settings, place)
+
+    for expected in (3, 0):
+        assert restore(settings, place).count == expected
+    assert titles(library) == {1: "new", 2: "old 2", 3: "old 3", 4: "old 1"}
+    assert library[4].minutes.read().id == 4
+    assert {term.term for term in Glossary(library).terms()} == {"Old", "New"}
+    assert (config.load().language, config.load().port) == ("ru", 9000)
+
+
+def test_a_newer_version_of_an_item_stays(library, settings, place):
+    item = add(library, "before")
+    back_up(settings, place)
+    item.status_file.write(Status(state="done", title="after"))
+    restore(settings, place)
+    assert titles(library) == {1: "after"}
+
+
+def test_a_damaged_item_does_not_replace_its_backup(library, settings, place):
+    item = add(library, "whole")
+    back_up(settings, place)
+    item.status_file.path.write_bytes(b"")
+    assert back_up(settings, place).problems == ["item 1 is damaged and was left out"]
+    restore(settings, place)
+    assert titles(library)[2] == "whole"
+
+
+def test_an_incomplete_backup_is_reported(library, settings, home, tmp_path):
+    add(library, "a")
+    back_up(settings, str(tmp_path / "disk"))
+    next(tmp_path.glob("disk/aime-backup/items/*/audio.blocks")).write_bytes(b"cut")
+    shutil.rmtree(home)
+    done = aime("restore", tmp_path / "disk")
+    assert done.returncode == 1
+    assert "item 1 of the backup is incomplete" in done.stderr
+
+
+@pytest.mark.parametrize("known_from", ["fstab", "its place", "the last backup", "the setting"])
+def test_the_mount_point_of_a_missing_disk_is_refused(library, tmp_path, monkeypatch, known_from):
+    add(library, "a")
+    (point := tmp_path / "media" / "usb disk").mkdir(parents=True)
+    if known_from == "fstab":
+        monkeypatch.setattr(destination, "FSTAB", tmp_path / "fstab")
+        destination.FSTAB.write_text("LABEL=usb " + str(point).replace(" ", "\\040") + " ext4 nofail\n")
+    elif known_from == "its place":
+        monkeypatch.setattr(destination, "REMOVABLE", [point.parent])
+    elif known_from == "the last backup":
+        with monkeypatch.context() as mounted:
+            mounted.setattr(destination.Folder, "shares_disk_with", lambda *_: False)
+            back_up(config.load(), str(point))
+        shutil.rmtree(point / "aime-backup")
+    monkeypatch.setenv("AIME_BACKUP_TO", str(point))
+    with pytest.raises(AimeError, match="no disk is mounted at"):
+        back_up(config.load(), None if known_from == "the setting" else str(point))
+    assert not list(point.iterdir())
+
+
+@pytest.mark.parametrize("text", ["", "smb://nas/aime", "-e:x", "nas::module"])
+def test_what_is_no_place_is_refused(settings, text):
+    with pytest.raises(BadInput):
+        back_up(settings, text)
+
+
+def test_restoring_from_where_no_backup_is_fails(settings, place):
+    with pytest.raises(AimeError, match=r"no backup|No such file"):
+        restore(settings, place)
