@@ -1,0 +1,126 @@
+"""An LLM on a server of the owner's: llama.cpp, Ollama, vLLM or any other with OpenAI's chat API."""
+
+import ssl
+import time
+from http import HTTPStatus
+from pathlib import Path
+from typing import Any
+
+import httpx
+import msgspec
+from msgspec import Struct
+
+from aime_appliance.config import Settings
+from aime_appliance.engines import chat, llm_url
+from aime_appliance.errors import BadInput, LlmUnreachable, ModelFailed
+from aime_appliance.protocol.models import Complete, Completion
+
+ANSWER_TIMEOUT = httpx.Timeout(600, connect=5)
+LIST_TIMEOUT = httpx.Timeout(5)
+BUSY = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.BAD_GATEWAY, HTTPStatus.SERVICE_UNAVAILABLE)
+REJECTED = (HTTPStatus.BAD_REQUEST, HTTPStatus.UNPROCESSABLE_ENTITY)
+PAUSES = (0.5, 1, 2, 4, 8)
+LONGEST_PAUSE = 15
+LARGEST_REPLY = 4 << 20
+# Ollama turns thinking off by the first, llama.cpp and vLLM by the second. Some servers reject either.
+EXTRAS = ("reasoning_effort", "chat_template_kwargs")
+RELAYED = (":cloud", "-cloud")  # Ollama passes such models' prompts on to its online service
+ADVICE: dict[int, str] = {
+    HTTPStatus.UNAUTHORIZED: "wants a key: check llm_key",
+    HTTPStatus.FORBIDDEN: "wants a key: check llm_key",
+    HTTPStatus.NOT_FOUND: "has no such path or model: check llm_url and llm_model",
+    HTTPStatus.METHOD_NOT_ALLOWED: "has no such path: check llm_url",
+}
+
+
+class Listed(Struct):
+    id: str
+
+
+class Listing(Struct):
+    data: list[Listed]
+
+
+class LanServer:
+    def __init__(self, location: Path, settings: Settings) -> None:
+        self._url = llm_url.parse(settings.llm_url)
+        self._host = self._url.netloc.rpartition("@")[2]
+        self._model = settings.llm_model.strip()
+        if self._model.lower().endswith(RELAYED):
+            raise BadInput(f"llm_model is refused: {self._model} runs online")
+        self._left_out: tuple[str, ...] = ()
+        key = settings.llm_key.strip()
+        self._client = httpx.Client(
+            headers={b"Authorization": f"Bearer {key}".encode()} if key else None,
+            trust_env=False,  # no proxies
+            follow_redirects=False,
+            verify=ssl.create_default_context(),
+            limits=httpx.Limits(max_keepalive_connections=0),
+        )
+
+    def __call__(self, request: Complete) -> Completion:
+        self._model = self._model or self._first_model()
+        body = chat.body(request) | {"model": self._model or "default", "reasoning_effort": "none"}
+        for count in range(len(self._left_out), len(EXTRAS) + 1):
+            response = self._patiently({key: body[key] for key in body if key not in EXTRAS[:count]})
+            if response.is_success:
+                self._left_out = EXTRAS[:count]
+                return chat.completion(request, response.content, self._model or "lan-server")
+            if response.status_code not in REJECTED or chat.TOO_LONG.search(response.text):
+                break
+        if 300 <= response.status_code < 400:
+            raise self._unreachable("redirects elsewhere, and redirects are refused: check llm_url")
+        if advice := ADVICE.get(response.status_code):
+            raise self._unreachable(advice)
+        raise chat.failure(response.content, f"the LLM server failed with status {response.status_code}")
+
+    def _first_model(self) -> str:
+        """Ollama and vLLM need a name. Other servers may have no list."""
+        try:
+            listing = msgspec.json.decode(self._send("GET", "/models", LIST_TIMEOUT).content, type=Listing)
+        except (LlmUnreachable, ModelFailed, ValueError):
+            return ""
+        names = [model.id for model in listing.data if "embed" not in model.id.lower()]
+        return next((name for name in names if not name.lower().endswith(RELAYED)), "")
+
+    def _patiently(self, body: dict[str, Any]) -> httpx.Response:
+        pauses = iter(PAUSES)
+        while (response := self._send("POST", "/chat/completions", ANSWER_TIMEOUT, body)).status_code in BUSY:
+            if (pause := next(pauses, None)) is None:
+                raise self._unreachable(f"stays busy (status {response.status_code})")
+            asked = response.headers.get("Retry-After", "")
+            time.sleep(min(float(asked), LONGEST_PAUSE) if asked.isdecimal() else pause)
+        return response
+
+    def _send(self, method: str, path: str, timeout: httpx.Timeout, body: object = None) -> httpx.Response:
+        url = httpx.URL(self._url._replace(path=self._url.path + path).geturl())
+        cause = ""
+        for address in llm_url.addresses(self._url):
+            try:
+                with self._client.stream(
+                    method,
+                    url.copy_with(host=address),
+                    json=body,
+                    headers={"Host": url.netloc.decode()},
+                    extensions={"sni_hostname": url.raw_host.decode()},
+                    timeout=timeout,
+                ) as response:
+                    return _bounded(response)
+            except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+                cause = str(error).rpartition("] ")[2]
+            except httpx.HTTPError:
+                raise self._unreachable("did not finish its answer") from None
+        raise self._unreachable(f"cannot be reached: {cause or 'timed out'}")
+
+    def _unreachable(self, why: str) -> LlmUnreachable:
+        return LlmUnreachable(f"the LLM server at {self._host} {why}")
+
+
+def _bounded(response: httpx.Response) -> httpx.Response:
+    content = bytearray()
+    for piece in response.iter_bytes():
+        content += piece
+        if len(content) > LARGEST_REPLY:
+            raise ModelFailed("the LLM server's reply has no end")
+    retry = {name: value for name, value in response.headers.raw if name.lower() == b"retry-after"}
+    return httpx.Response(response.status_code, headers=retry, content=bytes(content))
