@@ -35,11 +35,17 @@ class Gap(Placed, frozen=True, kw_only=True):
     """A part that was not recorded or not analysed."""
 
     reason: str
+    last_line: int | None = None
 
 
 class Transcript(Struct, frozen=True):
     language: str
     passages: list[Passage]
+
+
+class Term(Struct, frozen=True):
+    term: str
+    sounds_like: list[str] = []
 
 
 class Finding(Struct, frozen=True):

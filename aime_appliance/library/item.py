@@ -12,8 +12,10 @@ class Item:
         self.folder = folder
         self.id = int(folder.name)
         self.source = folder / "source"  # an imported file, unchanged
+        self.transcribed = Document(folder / "speech-done.json", list[str])  # holds its notices
+        self.answers = folder / "answers.jsonl"
         self.origin_file = Document(folder / "origin.json", Origin)
-        self.status_file = Document(folder / "status.json", Status)  # only the worker writes these three
+        self.status_file = Document(folder / "status.json", Status)
         self.transcript = Document(folder / "transcript.json", Transcript)
         self.minutes = Document(folder / "minutes.json", Minutes)
 

@@ -66,7 +66,7 @@ class Library:
     @contextmanager
     def scratch(self) -> Iterator[Path]:
         """An empty folder inside the library, so that no content leaves an encrypted volume."""
-        self._create()
+        self.create()
         holder = self._scratch / os.urandom(8).hex()
         with ExitStack() as claim:
             with files.locked(self._lock):  # `sweep` must not see it unclaimed
@@ -77,7 +77,7 @@ class Library:
 
     def sweep(self) -> None:
         """Remove the scratch folders of processes that were killed."""
-        self._create()
+        self.create()
         with files.locked(self._lock):
             holders = list(self._scratch.iterdir())
         for holder in holders:
@@ -87,7 +87,7 @@ class Library:
             except (BlockingIOError, FileNotFoundError):
                 continue
 
-    def _create(self) -> None:
+    def create(self) -> None:
         self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         for folder in (self.items_folder, self._scratch):
             folder.mkdir(parents=True, exist_ok=True)

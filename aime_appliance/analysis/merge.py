@@ -1,0 +1,100 @@
+"""Make one list of all chunks' notes: each thing once, the later decision standing, the weightiest points."""
+
+import itertools
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from aime_appliance.analysis.chunks import Sentence
+from aime_appliance.analysis.notes import Note
+
+SAME_SHARE = 0.75
+MIN_POINTS, MAX_POINTS = 6, 16
+TOKENS_PER_POINT = 700
+_PRECEDENCE = ("decision", "todo", "question", "point")
+
+
+def wording(note: Note, sentences: Sequence[Sentence]) -> str:
+    text = note.text or sentences[note.evidence[0]].tidy.strip(" ,;")
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!", "。")) else ".")
+
+
+def merged(notes: list[Note], sentences: Sequence[Sentence]) -> list[Note]:
+    """In the order in which things were said."""
+    decisions = [note for note in notes if note.kind == "decision"]
+    turns = [index for index, sentence in enumerate(sentences) if sentence.has("reversal")]
+    undone = {note.evidence[0] for note in decisions if _is_reversed(note, decisions, turns, sentences)}
+    standing = [note for note in notes if note.evidence[0] not in undone]
+    kept: list[tuple[Note, frozenset[str]]] = []
+    for note in sorted(standing, key=lambda note: (_PRECEDENCE.index(note.kind), note.text is None)):
+        terms = _terms(note, sentences)
+        if not any(_is_same(note, terms, other, other_terms, sentences) for other, other_terms in kept):
+            kept.append((note, terms))
+    return sorted(
+        (replace(note, text=wording(note, sentences)) for note, _ in kept), key=lambda note: note.evidence[0]
+    )
+
+
+def weightiest(points: list[Note], sentences: Sequence[Sentence]) -> list[Note]:
+    """The point of each stretch that says most about what the whole meeting kept coming back to."""
+    room = min(MAX_POINTS, MIN_POINTS + sum(sentence.cost for sentence in sentences) // TOKENS_PER_POINT)
+    if len(points) <= room:
+        return points
+    mentions = Counter(term for sentence in sentences for term in sentence.terms)
+
+    def weight(note: Note) -> float:
+        terms = _terms(note, sentences)
+        figures = any(term[0].isdigit() for term in terms)
+        quoted = note.text == wording(replace(note, text=None), sentences)
+        centrality = math.fsum(math.log1p(mentions[term]) for term in terms) / (len(terms) + 3)
+        return centrality * (1.3 if figures else 1) * (0.8 if quoted else 1)
+
+    edges = [len(points) * step // room for step in range(room + 1)]
+    return [max(points[first:last], key=weight) for first, last in itertools.pairwise(edges)]
+
+
+def _terms(note: Note, sentences: Sequence[Sentence]) -> frozenset[str]:
+    text = wording(note, sentences)
+    return (note.tongue.stems(text) - note.tongue.wording) | note.tongue.numbers(text, lone_ones=False)
+
+
+def _facts(terms: frozenset[str], note: Note) -> frozenset[str]:
+    return frozenset(term for term in terms if term[0].isdigit()) | (terms & note.tongue.calendar_stems)
+
+
+def _is_same(
+    note: Note, terms: frozenset[str], other: Note, other_terms: frozenset[str], sentences: Sequence[Sentence]
+) -> bool:
+    shared = len(terms & other_terms)
+    if note.evidence[0] in other.evidence or other.evidence[0] in note.evidence:
+        return note.text is None or shared >= min(len(terms), len(other_terms)) / 2
+    if note.kind == "todo" and not terms <= other_terms:  # two people's like tasks are two tasks
+        return False
+    return _facts(terms, note) <= other_terms and shared >= SAME_SHARE * len(terms)
+
+
+def _is_reversed(note: Note, decisions: list[Note], turns: list[int], sentences: Sequence[Sentence]) -> bool:
+    """By a later decision on the same subject that comes with a change of mind, or with other figures."""
+    terms = _terms(note, sentences) | sentences[note.evidence[0]].terms - note.tongue.wording
+    facts = _facts(terms, note)
+    for later in (other for other in decisions if other.evidence[0] > max(note.evidence)):
+        later_terms = _terms(later, sentences)
+        later_facts = _facts(later_terms, later)
+        if (
+            facts
+            and later_facts
+            and facts != later_facts
+            and _terms(note, sentences) - facts == later_terms - later_facts
+        ):
+            return True
+        if nearby := [
+            index for index in turns if index > max(note.evidence) and -3 <= index - later.evidence[0] <= 1
+        ]:
+            around = frozenset[str]().union(
+                *(sentences[index].terms for index in (*nearby, later.evidence[0]))
+            )
+            shared = terms & around
+            if len(shared) >= 2 or (shared and len(terms) <= 3):
+                return True
+    return False

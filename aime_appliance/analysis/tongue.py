@@ -1,0 +1,131 @@
+"""What code knows about a language: its empty words, stems, numbers and cues."""
+
+import re
+from functools import cache, lru_cache
+from importlib.resources import files
+
+import msgspec
+import number_parser
+import snowballstemmer
+from text_to_num import alpha2digit
+
+KNOWN = ("en", "de", "ru")
+WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
+_NUMBER = re.compile(r"\d{1,3}(?:[., \u00a0]\d{3})+(?!\d)|\d+(?:[.,]\d+)?")
+_SPELT_OUT = ("en", "de", "fr", "es", "it", "nl", "pt")
+_STEM_LETTERS = 6
+NAMES = {
+    "ar": "Arabic", "bg": "Bulgarian", "cs": "Czech", "da": "Danish", "el": "Greek", "es": "Spanish",
+    "et": "Estonian", "fi": "Finnish", "fr": "French", "he": "Hebrew", "hi": "Hindi", "hr": "Croatian",
+    "hu": "Hungarian", "it": "Italian", "ja": "Japanese", "ko": "Korean", "lt": "Lithuanian", "lv": "Latvian",
+    "mt": "Maltese", "nl": "Dutch", "no": "Norwegian", "pl": "Polish", "pt": "Portuguese", "ro": "Romanian",
+    "sk": "Slovak", "sl": "Slovenian", "sv": "Swedish", "tr": "Turkish", "uk": "Ukrainian", "zh": "Chinese",
+}  # fmt: skip
+
+
+class _Knowledge(msgspec.Struct, forbid_unknown_fields=True):
+    name: str
+    empty: str = ""
+    wording: str = ""
+    calendar: str = ""
+    trial: str = ""
+    month: str = ""
+    cues: dict[str, str] = {}
+
+
+def folded(text: str) -> str:
+    """Of the same length, so that a match's position holds in the original."""
+    return text.replace("İ", "i").lower().replace("’", "'").replace("ё", "е")
+
+
+class Tongue:
+    """For a language without a file there are no cues, and the model's judgement stands."""
+
+    def __init__(self, code: str) -> None:
+        self.code = code
+        self.has_cues = code in KNOWN
+        if self.has_cues:
+            known = msgspec.yaml.decode(
+                (files(__package__) / f"tongues/{code}.yaml").read_bytes(), type=_Knowledge
+            )
+        else:
+            known = _Knowledge(NAMES.get(code, f"the language with the ISO code '{code}'"))
+        self.name = known.name
+        self.empty = frozenset(known.empty.split())
+        stemmer = known.name.lower()
+        self._stemmer = stemmer if stemmer in snowballstemmer.algorithms() else None
+        self.wording = self.stems(known.wording)
+        self.wording_roots = frozenset(map(self.root, known.wording.split()))
+        self.calendar = frozenset(map(self.root, known.calendar.split()))
+        self.calendar_stems = self.stems(known.calendar)
+        self.trial = self.stems(known.trial)
+        self.patterns = {
+            name: pattern.strip().replace("| ", "|").replace("MONTH", f"(?:{known.month})")
+            for name, pattern in known.cues.items()
+        }
+        self._cues = {
+            name: re.compile(rf"(?<!\w)(?:{p})(?:(?!\w)|(?<=\W))") for name, p in self.patterns.items()
+        }
+
+    def cue(self, name: str, text: str) -> re.Match[str] | None:
+        return self._cues[name].search(folded(text)) if self.has_cues else None
+
+    def cues(self, name: str, text: str) -> list[re.Match[str]]:
+        return list(self._cues[name].finditer(folded(text))) if self.has_cues else []
+
+    def without_fillers(self, text: str) -> str:
+        if filler := self.patterns.get("filler"):
+            text = re.sub(rf"(?<![\w-])(?:{filler})(?![\w-])[,.]?", "", text, flags=re.IGNORECASE)
+        return re.sub(r"\b([^\W\d]+(?: [^\W\d]+)?)(?: \1\b)+", r"\1", " ".join(text.split()))
+
+    def root(self, word: str) -> str:
+        """The word without its inflection."""
+        return _root(self._stemmer, folded(word).partition("'")[0] if self.code == "en" else folded(word))
+
+    def stem(self, word: str) -> str:
+        """Looser than the root, so that related words meet."""
+        return self.root(word)[:_STEM_LETTERS]
+
+    def is_content(self, word: str) -> bool:
+        return folded(word) not in self.empty and len(word) > (1 if self.has_cues else 3)
+
+    def stems(self, text: str) -> frozenset[str]:
+        """Of the words that carry meaning. Scripts without spaces count by character."""
+        if self.code in ("zh", "ja", "th"):
+            return frozenset(filter(str.isalpha, text))
+        return frozenset(self.stem(word) for word in WORD.findall(text) if self.is_content(word))
+
+    def numbers(self, text: str, lone_ones: bool = True) -> frozenset[str]:
+        """In digits, however they were written. A lone "one" is often no number at all."""
+        spelt = text
+        if self.code in _SPELT_OUT:
+            spelt = alpha2digit(text, self.code, 0 if lone_ones else 2)
+        elif self.code == "ru":
+            spelt = number_parser.parse(text, language="ru")
+        return frozenset(map(_plain_number, _NUMBER.findall(f"{text}; {spelt}" if lone_ones else spelt)))
+
+
+def _plain_number(number: str) -> str:
+    if re.fullmatch(r"[1-9]\d{0,2}(?:\D\d{3})+", number):
+        return re.sub(r"\D", "", number)
+    whole, _, fraction = number.replace(",", ".").partition(".")
+    return f"{whole.lstrip('0') or 0}.{fraction.rstrip('0')}".rstrip(".")
+
+
+@lru_cache(maxsize=50_000)
+def _root(algorithm: str | None, word: str) -> str:
+    return str(snowballstemmer.stemmer(algorithm).stemWord(word)) if algorithm else word[:_STEM_LETTERS]
+
+
+@cache
+def tongue(code: str) -> Tongue:
+    return Tongue(code)
+
+
+def tongue_of(text: str, likely: str) -> Tongue:
+    """The language of a part of a meeting, which need not be that of the whole."""
+    words = WORD.findall(folded(text))
+    hits = {code: sum(word in tongue(code).empty for word in words) for code in KNOWN}
+    best = max(hits, key=lambda code: (hits[code], code == likely))
+    enough = hits[best] >= len(words) * (0.15 if likely in KNOWN else 0.45)
+    return tongue(best if enough and hits[best] > 2 * hits.get(likely, 0) else likely)

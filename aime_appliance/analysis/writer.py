@@ -1,0 +1,73 @@
+"""The model as the analysis sees it: prompts go in, clean statements come out."""
+
+import itertools
+from collections.abc import Callable
+
+from rapidfuzz import fuzz, process
+
+from aime_appliance.analysis import replies
+from aime_appliance.analysis.chunks import tokens
+from aime_appliance.analysis.preset import Preset
+from aime_appliance.analysis.replies import Statement
+from aime_appliance.analysis.tongue import WORD, Tongue
+from aime_appliance.errors import BadInput, ModelFailed
+from aime_appliance.protocol.models import Complete, Completion
+
+Ask = Callable[[Complete], Completion]
+REPLY_TOKENS = 320
+MAX_HINTS = 8
+
+
+class Writer:
+    def __init__(
+        self,
+        ask: Ask,
+        preset: Preset,
+        context: int,
+        task: str | None,
+        hints: list[str],
+        correct: Callable[[str], str],
+    ) -> None:
+        self.preset = preset
+        self.failure: ModelFailed | None = None
+        self.answered = False
+        self._ask = ask
+        self._focus = f"\nPay special attention to this: {task}" if task else ""
+        self._hints = hints
+        self._correct = correct
+        self.room = int((context - REPLY_TOKENS - tokens(preset.system + preset.notes + self._focus)) * 0.8)
+        if self.room < 250:
+            raise BadInput(f"a context of {context} tokens leaves no room for the text beside the task")
+
+    def hints_for(self, text: str) -> list[str]:
+        """Only terms that resemble something in the text: a model repeats what it is shown."""
+        words = WORD.findall(text) if self._hints else []
+        heard = [*words, *map(" ".join, itertools.pairwise(words))]
+        alike = (
+            term
+            for term in self._hints
+            if process.extractOne(term, heard, scorer=fuzz.ratio, processor=str.lower, score_cutoff=65)
+        )
+        return list(alike)[:MAX_HINTS]
+
+    def write(
+        self, template: str, text: str, tongue: Tongue, max_tokens: int, count: int = 0
+    ) -> list[Statement] | None:
+        """None if the model says that there is nothing to note. A failed request gives no statements."""
+        prompt = template.format(text=text, language=tongue.name, count=count, focus=self._focus)
+        if hints := self.hints_for(text):
+            prompt += f"\nThese terms are spelt like this: {', '.join(hints)}"
+        try:
+            reply = self._ask(Complete(self.preset.system, prompt, min(max_tokens, REPLY_TOKENS)))
+        except ModelFailed as failure:
+            self.failure = failure
+            return []
+        self.answered = True
+        if replies.says_nothing_to_note(reply.text):
+            return None
+        instructions = (self.preset.system + template).lower()
+        return [
+            Statement(label, self._correct(words))
+            for label, words in replies.statements(reply.text, reply.truncated)
+            if words.lower().rstrip(".") not in instructions
+        ]

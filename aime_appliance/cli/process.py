@@ -1,0 +1,158 @@
+"""The main job: `process`, `transcribe` and `redo`."""
+
+import hashlib
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import click
+from msgspec.structs import replace
+
+from aime_appliance import config
+from aime_appliance.cli import services
+from aime_appliance.cli.group import aime
+from aime_appliance.cli.output import F, Output, format_option, output_option
+from aime_appliance.cli.waiting import wait_for
+from aime_appliance.config import Settings
+from aime_appliance.errors import BadInput, Damaged
+from aime_appliance.library.item import Item
+from aime_appliance.library.items import Library
+from aime_appliance.protocol import wire
+from aime_appliance.protocol.models import Role
+from aime_appliance.protocol.worker import Redo
+from aime_appliance.records import Options, Origin, Status
+from aime_appliance.reports import minutes, transcripts
+
+INCOMPLETE = 3
+SPEECH_ROLES: tuple[Role, ...] = ("parakeet", "whisper", "segmentation", "voice")
+
+
+def _language(_context: object, _option: object, name: str | None) -> str | None:
+    if not name or name.lower() == "auto":
+        return None
+    from aime_appliance.speech import language
+
+    return language.code(name)
+
+
+def _options(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
+    def decorate(command: F) -> F:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+speech_options = _options(
+    click.option(
+        "--language", metavar="L", callback=_language, help="The spoken language, such as en, de or ru."
+    ),
+    click.option("--speakers", metavar="N", type=click.IntRange(1, 50), help="How many people speak."),
+)
+minutes_options = _options(
+    format_option(minutes.FORMATS),
+    output_option,
+    speech_options,
+    click.option("--output-language", metavar="L", callback=_language, help="The language of the minutes."),
+    click.option("--preset", metavar="P", type=str.lower, help="The kind of minutes."),
+    click.option("--task", metavar="TEXT", help="What to pay special attention to."),
+)
+
+
+@aime.command()
+@click.argument("file", type=Path)
+@minutes_options
+def process(file: Path, form: str | None, output: Path | None, **options: Any) -> None:
+    """Write the minutes of a recording, video or transcript."""
+    result = Output(output, form, minutes.FORMATS)
+    _deliver(*_import(file, Options(**options), output), result)
+
+
+@aime.command()
+@click.argument("file", type=Path)
+@format_option(transcripts.FORMATS)
+@output_option
+@speech_options
+def transcribe(file: Path, form: str | None, output: Path | None, **options: Any) -> None:
+    """Write the transcript alone."""
+    result = Output(output, form, transcripts.FORMATS)
+    item, _ = _import(file, Options(analyse=False, **options), output)
+    result.transcript(item)
+
+
+@aime.command()
+@click.argument("number", metavar="ID", type=int)
+@minutes_options
+def redo(number: int, form: str | None, output: Path | None, **changes: Any) -> None:
+    """Go on with an unfinished item, or write a finished one's minutes afresh."""
+    result = Output(output, form, minutes.FORMATS)
+    settings = config.load()
+    item = Library(settings)[number]
+    given = {name: value for name, value in changes.items() if value is not None}
+    options = replace(item.origin.options, analyse=True, **given)
+    heard = item.transcribed.path.exists() and options.language == item.origin.options.language
+    _prepare(options, settings, needs_speech=item.origin.kind != "transcript" and not heard)
+    with services.running(settings, "arbiter", "worker") as running:
+        wire.call(settings, "worker", Redo(item.id, options))
+        status = wait_for(item, settings, running)
+    _deliver(item, status, result)
+
+
+def _import(file: Path, options: Options, output: Path | None) -> tuple[Item, Status]:
+    from aime_appliance.sources.kinds import kind_of
+
+    settings = config.load()
+    library = Library(settings)
+    try:
+        kind = kind_of(file)
+    except BadInput as error:
+        raise BadInput(f"{click.format_filename(file)}: {error}") from None
+    if output and output.exists() and output.samefile(file):
+        raise BadInput("-o names the input file, which would be overwritten")
+    _prepare(options, settings, needs_speech=kind == "audio")
+    with file.open("rb") as content:
+        digest = hashlib.file_digest(content, "sha256").hexdigest()
+    origin = Origin(
+        kind=kind, name=click.format_filename(file.name), created=time.time(), options=options, sha256=digest
+    )
+    unfinished = _unfinished(library, origin)
+    item = unfinished or library.add(origin, file)
+    with services.running(settings, "arbiter", "worker") as running:
+        if unfinished and item.status.state in ("failed", "cancelled"):
+            wire.call(settings, "worker", Redo(item.id, options))
+        return item, wait_for(item, settings, running)
+
+
+def _unfinished(library: Library, origin: Origin) -> Item | None:
+    """The same command again goes on where it was stopped."""
+    for item in library:
+        with suppress(Damaged):
+            same = (item.origin.sha256, item.origin.options) == (origin.sha256, origin.options)
+            if same and item.status.state != "done":
+                return item
+    return None
+
+
+def _prepare(options: Options, settings: Settings, needs_speech: bool) -> None:
+    """Refuse what cannot work, and fetch the models, before anything is queued."""
+    from aime_appliance.analysis import preset
+    from aime_appliance.engines import fetch, llm_url
+
+    if options.analyse:
+        preset.load(options.preset or preset.DEFAULT)
+        if settings.llm_url:
+            llm_url.check(settings.llm_url)
+    if not services.answers(settings, "arbiter"):
+        llm: tuple[Role, ...] = ("llm",) if options.analyse else ()
+        fetch.ensure((SPEECH_ROLES if needs_speech else ()) + llm, settings)
+
+
+def _deliver(item: Item, status: Status, result: Output) -> None:
+    result.minutes(item)
+    if status.incomplete:
+        print(f"aime: a part was not analysed; 'aime redo {item.id}' tries again", file=sys.stderr)
+        sys.exit(INCOMPLETE)

@@ -1,0 +1,1 @@
+"""Minutes and transcripts in the formats that people take away."""

@@ -1,0 +1,1 @@
+"""The worker: the queue, and everything that is derived from an item."""
