@@ -10,6 +10,7 @@ unit_folder=$root/usr/local/lib/systemd/system
 hotspot_profile=$root/etc/NetworkManager/system-connections/aime-hotspot.nmconnection
 services=(aime-recorder aime-arbiter aime-worker aime-web)
 backup_key=$home-backup/.ssh/id_ed25519
+release=$opt/current # the one whose program is called
 export AIME_HOME=$home
 
 say() { printf '%s\n' "$*" || true; } # the terminal may be gone
@@ -39,12 +40,18 @@ one_at_a_time() {
     flock --nonblock 9 || die "another install, update or uninstall is running"
 }
 
-aime() { "$opt/current/venv/bin/aime" "$@"; }
+aime() { "$release/venv/bin/aime" "$@"; }
 
+# Print a setting, or with a second argument change it. An empty value removes it.
 setting() {
-    "$opt/current/venv/bin/python" -Ic 'import sys
-from aime_appliance import config
-print(getattr(config.load(), sys.argv[1]))' "$1"
+    "$release/venv/bin/python" -Ic 'import os, sys
+from aime_appliance import config, errors
+os.umask(0o007)
+name, *value = sys.argv[1:]
+try:
+    config.save(name, value[0] or None) if value else print(getattr(config.load(), name))
+except errors.AimeError as error:
+    sys.exit(str(error))' "$@"
 }
 
 # Write standard input to a file, whole or not at all.
@@ -60,7 +67,7 @@ recording() {
     if [[ -n $state ]]; then
         [[ $state != ready ]]
     else # The recorder may be restarting in the middle of a meeting.
-        [[ -n $(find "$home/library/items/" -name 'audio*' -newermt '-1 minute' -print -quit 2>/dev/null) ]]
+        [[ -n $(find "$home/library/items/" -name recording.lease -newermt '-2 minutes' -print -quit 2>/dev/null) ]]
     fi
 }
 

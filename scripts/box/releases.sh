@@ -103,8 +103,8 @@ switch_to() {
 }
 
 remove_unused_releases() {
-    local release
-    for release in "$opt"/releases/*; do
-        [[ $release -ef $opt/current || $release -ef $opt/previous ]] || rm -rf "$release"
+    local folder
+    for folder in "$opt"/releases/*; do
+        [[ $folder -ef $opt/current || $folder -ef $opt/previous ]] || rm -rf "$folder"
     done
 }
