@@ -25,7 +25,7 @@ from aime_appliance.protocol.arbiter import (
     TrialResult,
 )
 from aime_appliance.protocol.models import Completion, ModelRequest, Role
-from aime_appliance.protocol.speech import AudioRequest
+from aime_appliance.protocol.speech import IdentifyLanguage, RecogniseAs
 from aime_appliance.service import Abandoned, Handlers
 
 log = logging.getLogger(__name__)
@@ -91,17 +91,18 @@ class Arbiter:
             self._chooser.failed(model, error, models[0])
 
     def _trial(self, trial: Trial, abandoned: Abandoned) -> TrialResult:
+        request: ModelRequest[Any] = trial.request
         model = next((model for model in self._all_models() if _choice(model) == trial.model), None)
-        if model is None or model.role != trial.request.role:
-            raise ModelMissing(f"{trial.model.name} is not an installed {trial.request.role} model")
+        if model is None or model.role != request.role:
+            raise ModelMissing(f"{trial.model.name} is not an installed {request.role} model")
         try:
             with (
                 self._heat.working(),
-                self._pool.turn(model, trial.request.priority, abandoned) as child,
+                self._pool.turn(model, request.priority, abandoned) as child,
                 self._heat.working(trial.cap_mhz) as extremes,
             ):
                 started = time.monotonic()
-                reply: Any = child.ask(trial.request, abandoned)
+                reply = child.ask(request, abandoned)
                 seconds = time.monotonic() - started
         except LoadFailed as failure:
             raise _not_loaded(model, failure.error) from None
@@ -138,7 +139,7 @@ class Arbiter:
 
 
 def _is_clip(request: ModelRequest[Any]) -> bool:
-    return isinstance(request, AudioRequest) and getattr(request, "clip_seconds", 0) <= CLIP_SECONDS
+    return isinstance(request, RecogniseAs | IdentifyLanguage) and request.clip_seconds <= CLIP_SECONDS
 
 
 def _not_loaded(model: Model, error: AimeError) -> AimeError:

@@ -7,11 +7,12 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
+from aime_appliance.arbiter.host import Cancel
 from aime_appliance.engines.catalogue import Model
 from aime_appliance.errors import Cancelled, ModelFailed
 from aime_appliance.protocol import wire
@@ -20,7 +21,8 @@ from aime_appliance.protocol.models import Complete
 R = TypeVar("R")
 
 WATCH_SECONDS = 0.2
-GRACE_SECONDS = 1  # a cancelled request that ends this soon does not cost a reload
+GRACE_SECONDS = 2.0  # a cancelled request that ends this soon does not cost a reload
+EXIT_SECONDS = 30
 STALL_SECONDS = 30.0
 SERVER_STALL_SECONDS = 3600  # a server's client only waits, and has a time limit of its own
 WORK_SECONDS = 300.0
@@ -31,7 +33,7 @@ class Child:
     def __init__(self, model: Model, npu_lock: int | None) -> None:
         self.model = model
         self._npu_lock = npu_lock
-        self._halted = False
+        self._halted = self._killed = False
         # Linux kills the child when the thread that started it ends, so it has a thread of its own.
         self._thread = ThreadPoolExecutor(1)
         self._connection, theirs = socket.socketpair()
@@ -49,24 +51,29 @@ class Child:
 
     @property
     def alive(self) -> bool:
-        return self._process.poll() is None
+        return not self._killed and self._process.poll() is None
 
     def ask(self, request: wire.Request[R], abandoned: Callable[[], bool]) -> R:
-        """A child that crashes, hangs, fails or is cancelled has exited by the time this raises."""
-        reply = self._thread.submit(self._exchange, request)
+        """A child that crashes, hangs, fails or ignores a cancel has exited by the time this raises."""
+        sent = self._thread.submit(wire.send, self._connection, request)
+        reply = self._thread.submit(self._receive, request, sent)
         stall_seconds = STALL_SECONDS if self.model.memory_mb else SERVER_STALL_SECONDS
         progress = Progress(stall_seconds, work_allowance(request))
         try:
             while not wait([reply], WATCH_SECONDS).done:
-                if abandoned() and not wait([reply], GRACE_SECONDS).done:
-                    raise Cancelled("cancelled")
-                if progress.hung(time.monotonic(), self._cpu_seconds(), self._halted):
+                if abandoned():
+                    if sent.done():
+                        wire.send(self._connection, Cancel())
+                    if not wait([reply], GRACE_SECONDS).done:
+                        self.kill()
+                        raise Cancelled("cancelled")
+                elif progress.hung(time.monotonic(), self._cpu_seconds(), self._halted):
                     raise ModelFailed(f"{self.model.name} hung and was ended")
             return reply.result()
         except OSError:
             self.kill()
             raise ModelFailed(f"{self.model.name} {_fate(self._process.returncode)}") from None
-        except (Cancelled, ModelFailed):
+        except ModelFailed:
             self.kill()
             raise
 
@@ -76,8 +83,12 @@ class Child:
             self._signal(signal.SIGSTOP if halted else signal.SIGCONT)
 
     def kill(self) -> None:
-        self._signal(signal.SIGKILL)
-        self._process.wait()
+        """One that is stuck in a driver cannot exit. It keeps the NPU's lock, so nothing loads beside it."""
+        if not self._killed:
+            self._killed = True
+            self._signal(signal.SIGKILL)
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(EXIT_SECONDS)
 
     def close(self) -> None:
         self.kill()
@@ -87,8 +98,8 @@ class Child:
         if self._npu_lock is not None:
             os.close(self._npu_lock)
 
-    def _exchange(self, request: wire.Request[R]) -> R:
-        wire.send(self._connection, request)
+    def _receive(self, request: wire.Request[R], sent: Future[None]) -> R:
+        sent.result()
         try:
             return wire.receive_reply(self._connection, request)
         except ConnectionError:
@@ -135,7 +146,9 @@ def work_allowance(request: wire.Request[Any]) -> float:
     return WORK_SECONDS
 
 
-def _fate(status: int) -> str:
+def _fate(status: int | None) -> str:
+    if status is None:
+        return "is stuck in the kernel"
     if status == -signal.SIGKILL:
         return "was killed, perhaps for lack of memory"
     return f"crashed ({signal.strsignal(-status) if status < 0 else f'exit status {status}'})"

@@ -60,5 +60,9 @@ class Chooser:
 
 
 def by_fit(models: Sequence[Model], budget_mb: int, beside_mb: int) -> list[Model]:
-    """Those that fit beside the others keep their order, best first. The rest follow, smallest first."""
-    return sorted(models, key=lambda model: max(model.memory_mb + beside_mb, budget_mb))
+    """Best first among those that fit, at best beside the others. The rest follow, smallest first."""
+
+    def misfit(model: Model) -> tuple[int, bool, bool]:
+        return max(model.memory_mb, budget_mb), not model.npu, model.memory_mb + beside_mb > budget_mb
+
+    return sorted(models, key=misfit)

@@ -12,6 +12,8 @@ RESUME_BELOW_TARGET = 3
 # The controller moves one number, the level: the share of its top speed that each clock may run at.
 LEVEL_PER_DEGREE = 0.06
 LEVEL_PER_DEGREE_SECOND = 0.02
+SLACK = LEVEL_PER_DEGREE  # above the ceiling, so that one step of the sensor costs a cool board no speed
+NPU_LEAD = 0.2  # both then reach their lowest voltage together, the A76 at 1200 MHz and the NPU at 700
 FULL_START_BELOW_TARGET = 10
 RAMP_SECONDS = 60  # from the profile's starting cap to its highest
 
@@ -43,8 +45,8 @@ class Governor:
         # A PI controller that works on changes cannot wind up, so it nears the target without overshoot.
         change = LEVEL_PER_DEGREE_SECOND * (target - celsius) * seconds
         change -= LEVEL_PER_DEGREE * (celsius - (celsius if previous is None else previous))
-        self._level = min(max(self._level + change, 0), self._ceiling())
-        if celsius >= HALT_CELSIUS or (self._level == 0 and celsius > target):
+        self._level = min(max(self._level + change, 0), self._ceiling() + SLACK)
+        if celsius >= HALT_CELSIUS:
             self.halted, self._level = True, 0
         elif celsius <= target - RESUME_BELOW_TARGET:
             self.halted = False
@@ -54,7 +56,8 @@ class Governor:
         return {clock.name: self._step(clock, level) for clock in self._clocks}
 
     def _step(self, clock: Clock, level: float) -> int:
-        return clock.step_at_most(round(level * (clock.steps_mhz[-1] if clock.npu else self._top_mhz)))
+        mhz = (level + NPU_LEAD) * clock.steps_mhz[-1] if clock.npu else level * self._top_mhz
+        return clock.step_at_most(round(mhz))
 
     def _ceiling(self) -> float:
         start, highest = self.profile.start_mhz, self.profile.max_mhz

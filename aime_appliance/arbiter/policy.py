@@ -108,19 +108,21 @@ class Policy:
         return demand
 
     def _victims(self, model: Model, demand: dict[Model, int]) -> list[Model]:
-        """Those that must exit before the model loads. The LLM is the slowest to load, so it goes last."""
+        """Those that must exit before the model loads. The LLM, slowest to load, is kept if it can be."""
         if model in self.residents or not model.memory_mb:
             return []
         victims = [other for other in self.residents if other.npu and model.npu]
         others = sorted(
             (other for other in self.residents if other not in victims and other.memory_mb),
             key=lambda other: (other.role == "llm", other in demand, self.residents[other].used),
+            reverse=True,
         )
-        excess = model.memory_mb + sum(other.memory_mb for other in others) - self.budget_mb
+        room_mb = self.budget_mb - model.memory_mb
         for other in others:
-            if excess > 0:
+            if other.memory_mb <= room_mb:
+                room_mb -= other.memory_mb
+            else:
                 victims.append(other)
-                excess -= other.memory_mb
         return victims
 
 

@@ -12,7 +12,7 @@ from aime_appliance.arbiter.policy import Job, Policy, Step
 from aime_appliance.board import npu
 from aime_appliance.config import Settings
 from aime_appliance.engines.catalogue import Model, location
-from aime_appliance.errors import AimeError, Cancelled, Unavailable, explained
+from aime_appliance.errors import AimeError, Cancelled, ModelFailed, Unavailable, explained
 from aime_appliance.protocol.arbiter import ResidentModel
 from aime_appliance.protocol.models import Priority
 from aime_appliance.service import Abandoned
@@ -20,6 +20,7 @@ from aime_appliance.service import Abandoned
 log = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.1
+NPU_WAIT_SECONDS = 600
 
 
 class LoadFailed(Exception):
@@ -116,7 +117,11 @@ class Pool:
         return child
 
     def _npu_lock(self, abandoned: Abandoned) -> int:
+        deadline = time.monotonic() + NPU_WAIT_SECONDS
+
         def pause() -> None:
+            if time.monotonic() > deadline:
+                raise ModelFailed("another process does not let go of the NPU")
             self.waits_for_npu = True
             self._check_wanted(abandoned)
             time.sleep(POLL_SECONDS)

@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import tempfile
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,6 +29,13 @@ class Clock:
 
     def write(self, mhz: int) -> None:
         self.limit.write_text(f"{mhz * self.unit}\n")
+
+    def put_back(self, mhz: int) -> bool:
+        try:
+            self.write(mhz)
+        except OSError:
+            return self.read() == mhz
+        return True
 
     def step_at_most(self, mhz: float) -> int:
         return max((step for step in self.steps_mhz if step <= mhz), default=self.steps_mhz[0])
@@ -97,13 +105,17 @@ class Caps:
         with suppress(OSError), record or self._open() as record:
             fcntl.flock(record, fcntl.LOCK_EX | fcntl.LOCK_NB)
             original = _limits_in(record)
-            for clock in self.clocks:
-                if clock.name in original and clock.limit.exists():
-                    clock.write(original[clock.name])
-            record.truncate(0)
+            restored = [
+                clock.put_back(original[clock.name]) for clock in self.clocks if clock.name in original
+            ]
+            if all(restored):  # otherwise it is left to an arbiter with more rights
+                record.truncate(0)
 
     def _open(self) -> BinaryIO:
-        return os.fdopen(machine.open_lock(self._settings, "clocks", os.O_RDWR), "r+b", buffering=0)
+        try:
+            return os.fdopen(machine.open_lock(self._settings, "clocks", os.O_RDWR), "r+b", buffering=0)
+        except OSError:  # better caps that would outlive a kill than none
+            return tempfile.TemporaryFile(buffering=0)
 
     def _remember(self) -> None:
         record = self._open()

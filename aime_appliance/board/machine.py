@@ -21,11 +21,11 @@ def memory_budget_mb(settings: Settings) -> int:
     """What all resident models together may take."""
     if settings.memory_mb:
         return settings.memory_mb
-    total = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2**20
+    total = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 10**6
     with suppress(OSError, ValueError, IndexError):
-        total = int(Path(settings.sysroot, "proc/meminfo").read_text().split()[1]) // 2**10
+        total = int(Path(settings.sysroot, "proc/meminfo").read_text().split()[1]) * 1024 // 10**6
     with suppress(OSError, ValueError):  # a container's limit, or "max"
-        total = min(total, int(Path(settings.sysroot, "sys/fs/cgroup/memory.max").read_text()) // 2**20)
+        total = min(total, int(Path(settings.sysroot, "sys/fs/cgroup/memory.max").read_text()) // 10**6)
     return total - max(RESERVED_MB, total // 10)
 
 
