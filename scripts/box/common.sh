@@ -60,21 +60,21 @@ replace() {
     cat >"$1.draft" && sync "$1.draft" && mv "$1.draft" "$1"
 }
 
-recording() {
-    local state
-    state=$(aime status --json 2>/dev/null |
-        python3 -c 'import json, sys; print(json.load(sys.stdin)["recorder"]["state"])' 2>/dev/null) || true
-    if [[ -n $state ]]; then
-        [[ $state != ready ]]
+# A meeting is also open while it is paused, and for the 5 s in which a press would continue it.
+meeting_is_open() {
+    local open
+    open=$(aime status --json 2>/dev/null |
+        python3 -c 'import json, sys; print(json.load(sys.stdin)["recorder"]["open"])' 2>/dev/null) || true
+    if [[ -n $open ]]; then
+        [[ $open == True ]]
     else # The recorder may be restarting in the middle of a meeting.
         [[ -n $(find "$home/library/items/" -name recording.lease -newermt '-2 minutes' -print -quit 2>/dev/null) ]]
     fi
 }
 
-# Look twice, because a press within 5 s of a stop continues the meeting.
 wait_for_no_recording() {
     local told=
-    while recording || { sleep 6 && recording; }; do
+    while meeting_is_open; do
         [[ -n $told ]] || say "A meeting is being recorded. Waiting until it ends."
         told=yes
         sleep 10

@@ -41,35 +41,34 @@ def test_a_version_that_does_not_build_leaves_the_units_running(installed):
 
 
 def states_before_each_stop(box):
-    calls = box.calls(("the recorder is", "systemctl stop aime-*"))
+    calls = box.calls(("the meeting is", "systemctl stop aime-*"))
     words = " ".join("|" if call.startswith("systemctl") else call.split()[-1] for call in calls)
     return [part.split() for part in words.split("|")[:-1]]
 
 
 @pytest.mark.parametrize("script", ["update", "install", "uninstall"])
-def test_nothing_stops_until_the_meeting_is_over_for_good(installed, script):
+def test_nothing_stops_until_the_meeting_is_over(installed, script):
     new_version(installed)
-    states = ["recording", "paused", "ready", "recording"]  # a slow double press stops and continues it
-    installed.steer(recorder="\n".join(states))
+    installed.steer(recorder="open\nopen\n")
     output = installed.run(script, *[installed.checkout][: script == "update"])
     assert output.count("Waiting until it ends") == 1
-    assert states_before_each_stop(installed) == [[*states, "ready", "ready"]]
+    assert states_before_each_stop(installed) == [["open", "open", "closed"]]
 
 
 def test_a_rollback_waits_for_a_meeting_that_began_under_the_new_version(installed):
     new_version(installed, "keeps-crashing")
-    installed.steer(recorder="ready\nready\nrecording\n")
+    installed.steer(recorder="closed\nopen\n")
     installed.run("update", installed.checkout, status=1)
-    assert states_before_each_stop(installed) == [["ready", "ready"], ["recording", "ready", "ready"]]
+    assert states_before_each_stop(installed) == [["closed"], ["open", "closed"]]
 
 
 def test_a_recorder_that_is_restarting_counts_as_recording_while_its_lease_is_fresh(installed):
     new_version(installed)
     lease = installed.put("var/lib/aime/library/items/000001/recording.lease")
-    installed.steer(recorder="away")
+    installed.steer(recorder="unknown")
     assert "Waiting" in installed.run("update", installed.checkout)
     os.utime(lease, (0, 0))
-    installed.steer(recorder="away")
+    installed.steer(recorder="unknown")
     assert "Waiting" not in installed.run("update", "--rollback")
 
 

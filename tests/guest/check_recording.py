@@ -1,0 +1,43 @@
+"""A meeting, from the USB socket and the button to the minutes."""
+
+import json
+
+from aime_appliance.library.recording import Recording
+from tests.guest import sound
+
+LED = "/sys/class/leds/aime-led/brightness"
+
+
+def test_plug_in_press_speak_press(box):
+    assert "no microphone found: plug one in" in box.wait(box.status)["warnings"]
+    box.run("""modprobe vhci-hcd; modprobe snd-usb-audio
+        systemd-run --unit=microphone --slice=-.slice --property=CPUWeight=10000 --nice=-20 \\
+            python3 /srv/guest/usb_microphone.py /srv/room.raw""")
+    try:
+        box.wait(lambda: (box.status().get("recorder") or {}).get("microphone") == "Table Mic")
+        box.press()
+        box.record_for(10)
+        assert box.read(LED) == "1"
+        box.stop()
+        item = box.finished(box.ids()[-1])
+    finally:
+        box.run("systemctl stop microphone")
+    (start, end), *others = sound.stretches(sound.samples_of(item))
+    print(f"kept {start} to {end} s of the sound, bit for bit")
+    assert (others, Recording(item).gaps) == ([], [])
+    assert start < 0.3
+    assert end >= 10
+    assert item.status.state == "done"
+    assert len(item.transcript.read().passages) >= 1
+    assert json.loads(box.aime("list --json"))[0]["id"] == item.id
+    assert json.loads(box.aime(f"show {item.id} --format json"))["id"] == item.id
+
+
+def test_the_owner_imports_a_file_from_a_folder_that_the_services_cannot_see(box):
+    box.run(
+        "echo 'Anna: I will send the budget report on Friday, and then we review it together.' >/tmp/talk.txt"
+    )
+    assert "budget report" in box.aime("transcribe /tmp/talk.txt")
+    number = box.ids()[-1]
+    box.aime(f"delete {number} </dev/null --yes")
+    assert number not in box.ids()

@@ -1,0 +1,27 @@
+import pytest
+
+
+@pytest.fixture(scope="session")
+def box():
+    from tests.guest.box import Box
+
+    box = Box()
+    box.power_on()
+    try:
+        if not box.succeeds("test -e /opt/aime/current"):
+            box.install()
+        box.wait_for_services()
+        yield box
+        box.run("sync")
+    finally:
+        box.cut_power()
+
+
+@pytest.fixture
+def room(box):
+    """A microphone that hears the room."""
+    box.play_room()
+    yield
+    if box.captured() is not None:  # a check failed in the middle of a meeting
+        box.aime("record stop")
+    box.end_room()
