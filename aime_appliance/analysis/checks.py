@@ -9,7 +9,7 @@ _CLAUSE_END = re.compile(r"[,;:.!?]\s+|\s[-–—]\s|\s(?:but|because|so|and|abe
 
 
 def supported(text: str, evidence: str, context: str, tongue: Tongue) -> bool:
-    """Names, numbers, dates and negations must agree with the evidence. Other words may come from around it."""
+    """Names, numbers, dates and negations must agree with the evidence. Other words may lie around it."""
     return (
         invents_nothing(text, evidence, tongue)
         and _new_share(text, f"{evidence} {context}", tongue) <= NEW_WORD_SHARE
@@ -32,7 +32,9 @@ def invents_nothing(text: str, source: str, tongue: Tongue) -> bool:
 def _was_said(word: str, said: set[str], tongue: Tongue) -> bool:
     """In any inflection. In German also as a part of a compound, or as a compound of what was said."""
     root = tongue.root(word)
-    if root in said or root in tongue.wording_roots or folded(word) in tongue.empty:
+    if root in said or (root in tongue.calendar and word != "may"):
+        return root in said
+    if root in tongue.wording_roots or folded(word) in tongue.empty:
         return True
     if tongue.code != "de":
         return False

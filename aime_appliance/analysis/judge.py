@@ -11,7 +11,8 @@ from aime_appliance.analysis.tasks import is_task
 REPLY_SENTENCES = 3
 SUBJECT_MENTIONS = 6  # from this many on, coffee or football is the meeting's subject
 _ORDER_TO_A_MODEL = re.compile(
-    r"(?:ignor|disregard|forget|vergiss|игнорир|забудь)\w* (?:\w+ ){0,4}(?:instruction|prompt|anweisung|инструкци)",
+    r"(?:ignor|disregard|forget|vergiss|игнорир|забудь)\w* (?:\w+ ){0,4}"
+    r"(?:instruction|prompt|anweisung|инструкци)",
     re.I,
 )
 
@@ -31,9 +32,13 @@ class Judge:
     def overlooked(self) -> Iterator[Note]:
         """What is plain from its words alone is listed even if the model passed it over."""
         for index, sentence in enumerate(self._sentences):
-            if len(sentence.terms - sentence.tongue.wording) < 2 or not sentence.quotable:
+            if not sentence.terms - sentence.tongue.wording or not sentence.quotable:
                 continue
-            if self._settles(index):
+            if (
+                self._settles(index)
+                or (sentence.has("reversal") and sentence.has("resolve"))
+                or (sentence.has("resolve") and any(map(self._confirms, self._replies(index)[:2])))
+            ):
                 yield Note("decision", None, (index,), sentence.tongue)
             elif sentence.has("due") and is_task(index, self._sentences):
                 yield Note("todo", None, (index,), sentence.tongue)
@@ -103,6 +108,11 @@ class Judge:
             and not sentence.has("negation")
         )
 
+    def _confirms(self, index: int) -> bool:
+        """As in a bare "Agreed." or "That is decided."."""
+        sentence = self._sentences[index]
+        return self._settles(index) and not sentence.terms - sentence.tongue.wording
+
     def _is_refused(self, index: int) -> bool:
         for reply in self._replies(index):
             if self._sentences[reply].has("refusal"):
@@ -130,4 +140,4 @@ class Judge:
         sentence = self._sentences[index]
         if kind == "point":
             return len(sentence.terms) >= 4 and sentence.text.endswith(".") and not sentence.has("in_meeting")
-        return len(sentence.terms) >= 2
+        return len(sentence.terms) >= (1 if self._settles(index) else 2)

@@ -43,7 +43,7 @@ def read(chunk: range, sentences: Sequence[Sentence], writer: Writer) -> Reading
     tongue = max(
         dict.fromkeys(s.tongue for s in part), key=lambda t: sum(s.cost for s in part if s.tongue is t)
     )
-    count = min(8, 3 + tokens(text) // 150)
+    count = min(8, 4 + tokens(text) // 110)
     try:
         for template in (writer.preset.notes, writer.preset.retry):
             written = writer.write(template, text, tongue, count * (30 if tongue.code == "en" else 45), count)
@@ -84,6 +84,8 @@ def _anchored(
 ) -> Note | None:
     """The note with its evidence, or None if the chunk says nothing like it."""
     text = statement.text
+    if statement.label == "todo" and (doer := tongue.cue("doer", text)):  # the model guesses; code knows
+        text = text[doer.end() :].strip()
     wanted = tongue.stems(text) | tongue.numbers(text, lone_ones=False)
     held = {index: wanted & sentences[index].terms for index in chunk if sentences[index].quotable}
     spread = Counter(term for terms in held.values() for term in terms)
@@ -91,7 +93,11 @@ def _anchored(
         term: 1 / math.sqrt(count) / (3 if term in tongue.wording else 1) for term, count in spread.items()
     }
     kind = statement.label if statement.label in ("decision", "todo", "question") else "point"
-    evidence = _best_cover(held, weight, {index for index in held if _sounds_like(kind, sentences[index])})
+    evidence = _best_cover(
+        held,
+        weight,
+        {index for index in held if len(held[index]) > 1 and _sounds_like(kind, sentences[index])},
+    )
     covered = frozenset[str]().union(*(held[index] for index in evidence))
     telling = wanted - tongue.wording
     if len(covered) < 2 or not telling or len(covered & telling) < len(telling) / 2:
@@ -115,12 +121,13 @@ def _best_cover(
     """The sentence that holds most of a note, then those near it that add most."""
 
     def gain(index: int, covered: frozenset[str]) -> float:
-        return math.fsum(weight[term] for term in held[index] - covered) * (1.4 if index in favoured else 1)
+        return math.fsum(weight[term] for term in held[index] - covered) * (2 if index in favoured else 1)
 
     chosen: list[int] = []
     covered = frozenset[str]()
     while len(chosen) < MAX_EVIDENCE:
-        near = [index for index in held if not chosen or abs(index - chosen[0]) <= REACH]
+        # One shared word, such as a name, is chance and no evidence.
+        near = [i for i in held if not chosen or (abs(i - chosen[0]) <= REACH and len(held[i]) > 1)]
         best = max(
             near, key=lambda index: (gain(index, covered), -abs(index - (chosen or [0])[0])), default=None
         )

@@ -12,7 +12,7 @@ from aime_appliance.analysis.writer import Writer
 from aime_appliance.errors import ContextOverflow
 
 BUDGET_TOKENS = 900
-MAX_TITLE_WORDS = 14
+SUBJECT_WORDS, MAX_TITLE_WORDS = 7, 14
 MAX_SENTENCES = 4
 
 
@@ -38,7 +38,7 @@ def summarise(notes: list[Note], tongue: Tongue, writer: Writer) -> tuple[str | 
 
     written = ask(writer.preset.summary, reduced(texts, budget, merge))
     titles = (text.strip('"“”„«» .') for label, text in written if label == "title")
-    title = next((title for title in titles if _is_title(title, " ".join(texts), tongue)), None)
+    title = next((title for title in titles if _is_title(title, texts, decided, tongue)), None)
     return title, " ".join(faithful(written) or _spread(decided if len(decided) > 1 else texts))
 
 
@@ -73,11 +73,15 @@ def _follows(sentence: str, texts: list[str], decided: list[str], tongue: Tongue
     return complete and checks.supported(sentence, " ".join(nearest), " ".join(texts), tongue)
 
 
-def _is_title(title: str, source: str, tongue: Tongue) -> bool:
-    telling = tongue.stems(title) - tongue.wording
-    grounded = bool(telling) and telling <= tongue.stems(source) | (
-        telling if tongue.code == "de" else frozenset()
-    )
+def _is_title(title: str, texts: list[str], decided: list[str], tongue: Tongue) -> bool:
+    """A title names a subject. One as long as a sentence is checked like a sentence."""
+    telling, source = tongue.stems(title) - tongue.wording, " ".join(texts)
+    known = tongue.code == "de" or telling <= tongue.stems(source)  # German compounds are checked as names
+    if not (telling and known and len(title.split()) <= MAX_TITLE_WORDS):
+        return False
+    states = len(title.split()) > SUBJECT_WORDS or tongue.cue("negation", title) or tongue.cue("claim", title)
     return (
-        grounded and len(title.split()) <= MAX_TITLE_WORDS and checks.invents_nothing(title, source, tongue)
+        _follows(f"{title}.", texts, decided, tongue)
+        if states
+        else checks.invents_nothing(title, source, tongue)
     )

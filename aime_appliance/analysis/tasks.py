@@ -72,7 +72,7 @@ def _is_name(words: str, sentence: Sentence) -> bool:
 
 
 def _named_subject(sentence: Sentence) -> str | None:
-    """As in "Anna will send it". It takes a verb of work or a deadline: "Sales will rise" hands out nothing."""
+    """As in "Anna will send it". It takes a verb of work or a deadline, which "Sales will rise" lacks."""
     if not (sentence.has("work") or _deadlines(sentence)):
         return None
     verbs = sentence.tongue.patterns["named_task"]

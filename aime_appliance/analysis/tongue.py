@@ -60,7 +60,7 @@ class Tongue:
         self.calendar_stems = self.stems(known.calendar)
         self.trial = self.stems(known.trial)
         self.patterns = {
-            name: pattern.strip().replace("| ", "|").replace("MONTH", f"(?:{known.month})")
+            name: pattern.replace("\n", "").replace("MONTH", f"(?:{known.month})")
             for name, pattern in known.cues.items()
         }
         self._cues = {

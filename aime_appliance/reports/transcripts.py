@@ -48,14 +48,16 @@ def _clock(seconds: float, mark: str) -> str:
 
 def _srt(timed: Timed, _: str) -> Iterator[str]:
     for number, (start, end, passage) in enumerate(timed, 1):
-        yield f"{number}\n{_clock(start, ',')} --> {_clock(end, ',')}\n{_spoken(passage).replace('-->', '→')}\n\n"
+        text = _spoken(passage).replace("-->", "→")
+        yield f"{number}\n{_clock(start, ',')} --> {_clock(end, ',')}\n{text}\n\n"
 
 
 def _vtt(timed: Timed, _: str) -> Iterator[str]:
     yield "WEBVTT\n\n"
     for start, end, passage in timed:
         voice = f"<v {html.escape(passage.speaker, quote=False)}>" if passage.speaker else ""
-        yield f"{_clock(start, '.')} --> {_clock(end, '.')}\n{voice}{html.escape(passage.text, quote=False)}\n\n"
+        text = html.escape(passage.text, quote=False)
+        yield f"{_clock(start, '.')} --> {_clock(end, '.')}\n{voice}{text}\n\n"
 
 
 def _rttm(timed: Timed, name: str) -> Iterator[str]:

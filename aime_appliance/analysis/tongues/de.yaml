@@ -4,7 +4,7 @@ empty: >
   daran darauf darüber das dass davon dazu dem den denen denke denn der des die dies diese diesem diesen dieser dieses
   doch dort du durch eben eigentlich ein eine einem einen einer eines einfach er es etwa etwas euch für ganz genau gibt
   glaube gut hab habe haben halt hat hatte hatten hier hm ich ihm ihn ihnen ihr ihre ihrem ihren ihrer im immer in ins
-  ist ja jetzt kann kannst kein keine keinen klar können könnte könnten mal man mehr mein meine mich mir mit muss müssen
+  ist ja jemand jeder jetzt kann kannst kein keine keinen klar können könnte könnten mal man mehr mein meine mich mir mit muss müssen
   na nach nein nicht noch nun nur ob oder okay schon sehr sei sein seine seinen seiner sich sie sind so soll sollen
   sollte sollten sowie um und uns unser unsere unseren unserer unter vielleicht vom von vor war waren was weil welche
   wenn wer werde werden wie wieder will wir wird wo wollen worden wurde wurden würde zu zum zur äh ähm über
@@ -20,38 +20,39 @@ trial: test hallo hört hören mikrofon aufnahme läuft probe
 cues:
   filler: ä+h+m*|ö+h+m*|h?mm+|mhm
   negation: nicht|kein\w*|nie|niemals|niemand|nichts|ohne|abgelehnt|dagegen
-  settled: >
+  settled: |
     beschlossen|beschließen|(?<!noch )entschieden|wir entscheiden uns|(?:der|unser) beschluss (?:ist|lautet)|(?:beschluss|entscheidung):|die entscheidung (?:ist|lautet|steht)|
     geeinigt|sind (?:wir )?uns einig|vereinbart|abgemacht|festgelegt|(?:ist|sind|damit) (?:[\w-]+ ){0,25}(?:angenommen|abgelehnt|genehmigt|überwiesen)|es bleibt (?:da)?bei
   claim: beschlossen|beschließt|beschloss|entschieden|entschied|geeinigt|einigte|vereinbart|angenommen|genehmigt
-  intent: >
+  resolve: wir (?:werden|nehmen|machen|verschieben|wechseln)|(?:nehmen|machen|verschieben) wir
+  intent: |
     wir (?:werden|nehmen|machen|bleiben|setzen|starten|verschieben|kaufen|wechseln|müssen)|(?:dann|also|deshalb) \w+en wir|(?:nehmen|machen|werden) wir|lasst? uns
-  hedge: >
+  hedge: |
     vielleicht|eventuell|möglicherweise|könnten?|wie wäre|was wäre|schlage\w*|schlägt|vorschlag\w*|vorgeschlagen|sollten|sollen wir|idee|würden?|fordern?|fordert|ob
   assent: einverstanden|abgemacht|gute idee|machen wir (?:so|das)|so machen wir|klingt gut|passt|keine einwände|bin dafür
-  acceptance: >
+  acceptance: |
     ^(?:ja|klar|gerne?|okay|ok|natürlich|sicher|gut|in ordnung)|mache? ich|ich (?:mache|übernehme|kümmere)
-  refusal: >
+  refusal: |
     ^(?:nein|nee)|zu (?:teuer|riskant)|lieber nicht|bin dagegen|keine gute idee|auf keinen fall|machen wir nicht|kommt nicht in ?frage|geht nicht
   reversal: stattdessen|statt|anstatt|doch (?:nicht|kein\w*|lieber|erst)|nun doch|planänderung|revidier\w+|zurückgenommen|nehmen .{0,40} zurück|nicht mehr|korrektur|hinfällig|aufgehoben|ändern
-  own_task: >
+  own_task: |
     ich (?:werde|übernehme|kümmere|schicke|sende|schreibe|mache|erstelle|prüfe|kläre|rufe|bereite|besorge|bestelle|organisiere|muss|buche|frage .{0,30} (?:an|nach))|
     (?:werde|übernehme|kümmere|schicke|sende|schreibe|mache?|erstelle|prüfe|kläre|erledige) ich
   your_task: (?:kannst|könntest|würdest|übernimmst|machst) du|(?:können|könnten|würden|übernehmen) sie|(?<!ich )bitte(?= \w)|du (?:übernimmst|kümmerst|machst|schickst)
   task: aufgabe:|to-?dos?|jemand (?:muss|sollte)|wir müssen noch|muss noch
   named_task: (?:wird|soll|muss|übernimmt|kümmert sich|schickt|sendet|schreibt|macht|erstellt|prüft|klärt|bereitet|bestellt|organisiert|ist zuständig)
-  work: >
+  work: |
     (?:schick|send|schreib|erstell|prüf|klär|bestell|kümmer|buch|organisier|aktualisier|erledig)e?(?:t|n)|übernimmt|übernehmen|vorbereiten|bereitet|anrufen|zuständig
-  deadline: >
+  deadline: |
     bis(?: zum| zur| spätestens)?
-  in_meeting: >
+  in_meeting: |
     ich (?:werde|mache) (?:\w+ ){0,3}(?:anfangen|zeigen|sagen|erklären|kurz)|ich rufe .{0,80} auf|das wort|handzeichen|nächste folie|fangen wir an|
     hört ihr|(?:hören|sehen) sie|zum (?:schluss|ende) kommen|kommen sie .{0,20}zum (?:schluss|ende)|platz (?:zu )?nehmen|zwischenfrage
-  unresolved: >
+  unresolved: |
     offene[rn]? (?:frage|punkt)|(?:noch|bleibt|ist) offen|offen (?:ist|bleibt)|unklar|(?:noch )?nicht (?:klar|sicher|entschieden|geklärt)|wei(?:ß|ss) (?:ich )?(?:noch )?nicht|wissen (?:wir )?(?:noch )?nicht|die frage ist
-  small_talk: >
+  small_talk: |
     (?:dein|euer|ihr|schönes|letztes|mein) wochenende|das wetter|regnet|mittagessen|kaffee|wie geht(?:'s| es)|guten morgen|fußball|(?:dein|euer|mein|schönen) urlaub|bis dann|tschüss|grillen|wandern
-  due: >
+  due: |
     (?:(?:nächsten|kommenden|diesen) )?(?:montag|dienstag|mittwoch|donnerstag|freitag|samstag|sonntag)|(?<!guten )(?:über)?morgen|heute(?: abend| nachmittag)?|
     (?:nächste[nr]?|kommende[nr]?|diese[nr]?) (?:woche|monat|sitzung|treffen)|ende (?:der woche|des (?:monats|jahres|quartals)|MONTH)|(?:monats|jahres)ende|
     (?:\d{1,2}\.|\w+ten) MONTH|\d{1,2}\.\d{1,2}\.(?:\d{2,4})?|in \w+ (?:tagen|wochen)|(?<=bis )MONTH
