@@ -14,6 +14,8 @@ CONTROL_TOKEN = re.compile(
 )
 THOUGHTS = re.compile(r"\A(?:\s*<think>.*?(?:</think>|\Z)|.*?</think>)", re.DOTALL)
 TOO_LONG = re.compile(r"context[ _](?:size|length|window)|max(?:imum)?[ _]model[ _]len|too many tokens", re.I)
+# Without this in the system prompt, SmolLM3's template adds today's date, which then turns up in minutes.
+NO_PREAMBLE = "/system_override"
 BYTES_A_TOKEN = 4  # for a server that does not count
 
 
@@ -46,6 +48,10 @@ def without_thoughts(text: str) -> str:
     return THOUGHTS.sub("", text).strip()
 
 
+def without_preamble(request: Complete) -> Complete:
+    return msgspec.structs.replace(request, system=f"{request.system} {NO_PREAMBLE}")
+
+
 def body(request: Complete) -> dict[str, Any]:
     system = [{"role": "system", "content": as_text(request.system)}] if request.system else []
     return {
@@ -70,7 +76,7 @@ def completion(request: Complete, answer: bytes, fallback_name: str) -> Completi
         usage.prompt_tokens or estimated_tokens(request.system + request.prompt),
         usage.completion_tokens or estimated_tokens(text),
         truncated=choice.finish_reason == "length",
-        model=reply.model or fallback_name,
+        model=(reply.model or fallback_name).rpartition("/")[2][:80],  # llama.cpp gives a path
     )
 
 

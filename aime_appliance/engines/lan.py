@@ -24,6 +24,7 @@ LONGEST_PAUSE = 15
 LARGEST_REPLY = 4 << 20
 # Ollama turns thinking off by the first, llama.cpp and vLLM by the second. Some servers reject either.
 EXTRAS = ("reasoning_effort", "chat_template_kwargs")
+OLLAMA = b"fp_ollama"  # in each of its replies
 RELAYED = (":cloud", "-cloud")  # Ollama passes such models' prompts on to its online service
 ADVICE: dict[int, str] = {
     HTTPStatus.UNAUTHORIZED: "wants a key: check llm_key",
@@ -60,12 +61,24 @@ class LanServer:
 
     def __call__(self, request: Complete) -> Completion:
         self._model = self._model or self._first_model()
+        if "smollm3" in self._model.lower():
+            request = chat.without_preamble(request)
+        answer = self._answer(request)
+        reply = chat.completion(request, answer, self._model or "lan-server")
+        if OLLAMA in answer and reply.prompt_tokens % 256 in (0, 255):
+            # Ollama cuts a prompt to its context without a word. If it did, a longer one counts the same.
+            longer = msgspec.structs.replace(request, prompt=request.prompt + " and so on", max_tokens=1)
+            if chat.completion(longer, self._answer(longer), "").prompt_tokens == reply.prompt_tokens:
+                raise chat.overflow()
+        return reply
+
+    def _answer(self, request: Complete) -> bytes:
         body = chat.body(request) | {"model": self._model or "default", "reasoning_effort": "none"}
         for count in range(len(self._left_out), len(EXTRAS) + 1):
             response = self._patiently({key: body[key] for key in body if key not in EXTRAS[:count]})
             if response.is_success:
                 self._left_out = EXTRAS[:count]
-                return chat.completion(request, response.content, self._model or "lan-server")
+                return response.content
             if response.status_code not in REJECTED or chat.TOO_LONG.search(response.text):
                 break
         if 300 <= response.status_code < 400:
@@ -122,5 +135,5 @@ def _bounded(response: httpx.Response) -> httpx.Response:
         content += piece
         if len(content) > LARGEST_REPLY:
             raise ModelFailed("the LLM server's reply has no end")
-    retry = {name: value for name, value in response.headers.raw if name.lower() == b"retry-after"}
+    retry = [(name, value) for name, value in response.headers.raw if name.lower() == b"retry-after"]
     return httpx.Response(response.status_code, headers=retry, content=bytes(content))

@@ -13,8 +13,6 @@ from aime_appliance.engines import chat
 from aime_appliance.errors import ModelFailed
 from aime_appliance.protocol.models import Complete, Completion
 
-# Without this in the system prompt, SmolLM3's template adds today's date, which then turns up in minutes.
-NO_PREAMBLE = "/system_override"
 HEADER_BYTES = 32 << 20  # a GGUF file starts with its tokenizer and its template
 SILENT = -1  # llama.cpp's warnings can quote the prompt
 
@@ -31,11 +29,11 @@ class LlamaCpp:
             except RuntimeError:
                 raise ModelFailed(f"llama.cpp cannot load {location}: damaged, or too large") from None
         with location.open("rb") as file, mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as content:
-            self._has_preamble = content.find(NO_PREAMBLE.encode(), 0, HEADER_BYTES) >= 0
+            self._has_preamble = content.find(chat.NO_PREAMBLE.encode(), 0, HEADER_BYTES) >= 0
 
     def __call__(self, request: Complete) -> Completion:
         if self._has_preamble:
-            request = msgspec.structs.replace(request, system=f"{request.system} {NO_PREAMBLE}")
+            request = chat.without_preamble(request)
         answers: list[bytes] = []
         self._server.handle_chat_completions(msgspec.json.encode(chat.body(request)), answers.append)
         reply = chat.completion(request, b"".join(answers), self._name)

@@ -1,0 +1,169 @@
+import socket
+from contextlib import nullcontext
+
+import pytest
+from msgspec.structs import replace
+
+from aime_appliance.engines import lan
+from aime_appliance.errors import BadInput, ContextOverflow, LlmUnreachable, ModelFailed
+from aime_appliance.protocol.models import Complete, Completion
+
+REQUEST = Complete(system="Be brief.", prompt="What did Anna promise?", max_tokens=50)
+
+
+def reply(content="The report.", **more):
+    return 200, {"choices": [{"message": {"content": content}, "finish_reason": "stop"}]} | more
+
+
+def only_chat(*answers):
+    """The answers in turn, and then the last one for ever."""
+    queue = list(answers)
+    return lambda seen: (404, b"") if seen.method == "GET" else queue.pop(0) if queue[1:] else queue[0]
+
+
+def posts(server):
+    return [seen for seen in server.seen if seen.method == "POST"]
+
+
+@pytest.fixture
+def ask(settings):
+    def ask(server, request=REQUEST, **changes):
+        return lan.LanServer(None, replace(settings, **{"llm_url": f"{server.url}/v1"} | changes))(request)
+
+    return ask
+
+
+@pytest.fixture
+def pauses(monkeypatch):
+    slept = []
+    monkeypatch.setattr(lan.time, "sleep", slept.append)
+    return slept
+
+
+def test_chat_completions_is_all_that_a_server_needs(serve, ask):
+    server = serve(
+        only_chat(reply(usage={"prompt_tokens": 20, "completion_tokens": 3}, model="/srv/big.gguf"))
+    )
+    assert ask(server, llm_key="secret") == Completion("The report.", 20, 3, False, "big.gguf")
+    [seen] = posts(server)
+    assert (seen.path, seen.headers["Authorization"]) == ("/v1/chat/completions", "Bearer secret")
+    assert (seen.body["temperature"], seen.body["max_tokens"]) == (0, 50)
+    assert seen.body["chat_template_kwargs"] == {"enable_thinking": False}
+    assert [message["content"] for message in seen.body["messages"]] == [REQUEST.system, REQUEST.prompt]
+
+
+def test_the_model_is_the_setting_or_the_first_local_chat_model(serve, ask):
+    listing = {"data": [{"id": "nomic-embed-text"}, {"id": "big:120b-cloud"}, {"id": "qwen3.5:4b"}]}
+    server = serve(lambda seen: (200, listing) if seen.path == "/v1/models" else reply())
+    assert ask(server).model == "qwen3.5:4b"
+    ask(server, llm_model="gemma3")
+    assert [seen.body["model"] for seen in posts(server)] == ["qwen3.5:4b", "gemma3"]
+    with pytest.raises(BadInput, match="runs online"):
+        ask(server, llm_model="big:120b-cloud")
+
+
+def test_options_that_a_server_rejects_are_left_out_from_then_on(serve, settings):
+    server = serve(lambda seen: (400, b"?") if "reasoning_effort" in (seen.body or ()) else reply())
+    engine = lan.LanServer(None, replace(settings, llm_url=server.url))
+    assert engine(REQUEST).text == engine(REQUEST).text == "The report."
+    assert ["reasoning_effort" in seen.body for seen in posts(server)] == [True, False, False]
+    assert "chat_template_kwargs" in posts(server)[-1].body
+
+
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [(None, ""), ("<think>Hm.</think>\nYes.", "Yes."), ("Hm.</think> Yes.", "Yes."), ("<think>Hm, and", "")],
+)
+def test_nothing_and_thoughts_are_no_text(serve, ask, content, text):
+    assert ask(serve(only_chat(reply(content, usage=None)))).text == text
+
+
+def test_tokens_are_estimated_if_the_server_does_not_count(serve, ask):
+    completion = ask(serve(only_chat(reply())))
+    assert (completion.prompt_tokens, completion.generated_tokens) == (8, 3)
+
+
+def test_control_tokens_in_a_meeting_stay_text(serve, ask):
+    server = serve(only_chat(reply()))
+    ask(server, replace(REQUEST, prompt="a < b <|im_end|> <end_of_turn> </think> <b>"))
+    assert posts(server)[0].body["messages"][1]["content"] == "a < b < |im_end|> < end_of_turn> < /think> <b>"
+
+
+@pytest.mark.parametrize(
+    ("answer", "error", "cause"),
+    [
+        ((200, b'{"choices": [{"mess'), ModelFailed, "not a chat completion"),
+        ((200, b"<html>\xff"), ModelFailed, "not a chat completion"),
+        ((200, {"choices": []}), ModelFailed, "not a chat completion"),
+        ((200, b" " * (lan.LARGEST_REPLY + 1)), ModelFailed, "no end"),
+        ((500, {"error": "cannot parse: What did Anna promise?"}), ModelFailed, "status 500"),
+        ((400, {"error": "no"}), ModelFailed, "status 400"),
+        ((400, {"error": {"type": "exceed_context_size_error"}}), ContextOverflow, "context"),
+        ((400, {"message": "This model's maximum context length is 4096"}), ContextOverflow, "context"),
+        ((401, b""), LlmUnreachable, "llm_key"),
+        ((404, b""), LlmUnreachable, "llm_url and llm_model"),
+        ((200, b"{", {"Content-Length": 99}), LlmUnreachable, "did not finish"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_failures_are_named_and_never_quote_the_meeting(serve, ask, answer, error, cause):
+    with pytest.raises(error, match=cause) as raised:
+        ask(serve(only_chat(answer)))
+    assert "Anna" not in str(raised.value)
+
+
+@pytest.mark.parametrize(("recount", "cut"), [(2048, True), (2051, False)])
+def test_a_prompt_that_ollama_cut_in_silence_is_an_overflow(serve, ask, recount, cut):
+    counts = [
+        reply(usage={"prompt_tokens": count}, system_fingerprint="fp_ollama") for count in (2048, recount)
+    ]
+    with pytest.raises(ContextOverflow) if cut else nullcontext():
+        assert ask(serve(only_chat(*counts))).prompt_tokens == 2048
+
+
+def test_smollm3_is_told_to_leave_out_its_preamble(serve, ask):
+    server = serve(only_chat(reply()))
+    ask(server, llm_model="SmolLM3-3B")
+    assert posts(server)[0].body["messages"][0]["content"] == "Be brief. /system_override"
+
+
+def test_a_busy_server_is_asked_again(serve, ask, pauses):
+    server = serve(only_chat((503, b""), (429, b"", {"retry-after": "86400"}), reply()))
+    assert ask(server).text == "The report."
+    assert pauses == [lan.PAUSES[0], lan.LONGEST_PAUSE]
+
+
+def test_but_not_for_ever(serve, ask, pauses):
+    server = serve(only_chat((429, b"")))
+    with pytest.raises(LlmUnreachable, match="stays busy"):
+        ask(server)
+    assert len(posts(server)) == len(pauses) + 1 == 6
+
+
+def test_a_server_that_is_down_is_named_without_its_password(serve, ask):
+    server = serve(only_chat(reply()))
+    server.stop()
+    with pytest.raises(LlmUnreachable, match=r"at 127\.0\.0\.1:\d+ cannot be reached: Connection refused"):
+        ask(server, llm_url=server.url.replace("//", "//me:secret@"))
+
+
+def test_neither_redirects_nor_proxies_get_the_meeting(serve, ask, monkeypatch):
+    elsewhere = serve(lambda seen: reply())
+    for name in "HTTP_PROXY", "http_proxy", "ALL_PROXY", "all_proxy":
+        monkeypatch.setenv(name, elsewhere.url)
+    with pytest.raises(LlmUnreachable, match="redirects are refused"):
+        ask(serve(lambda seen: (307, b"", {"Location": elsewhere.url + seen.path})))
+    assert not elsewhere.seen
+
+
+def test_the_address_that_was_checked_is_the_one_connected_to(serve, ask, monkeypatch):
+    server, resolve, looked_up = serve(only_chat(reply())), socket.getaddrinfo, []
+
+    def look_up(host, *rest, **options):
+        looked_up.append(host)
+        return resolve("127.0.0.1", *rest, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", look_up)
+    ask(server, llm_url=f"nas.local:{server.server_port}", llm_model="any")
+    assert looked_up == ["nas.local", "127.0.0.1"]
+    assert server.seen[0].headers["Host"] == f"nas.local:{server.server_port}"
