@@ -73,7 +73,7 @@ need_environment() {
         if ! "$venv/bin/python" -c 'import pip' 2>/dev/null || was_moved; then
             "$python" -m venv --clear "$venv" >&2
         fi
-        "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --prefer-binary \
+        "$venv/bin/python" -m pip install -qq --disable-pip-version-check --prefer-binary \
             --editable "$root${extra:+[$extra]}" >&2 || die "pip failed; run this again to go on"
         fingerprint | tee "$venv/aime.stamp" >"$venv/aime$extra.stamp"
     ) 9<"$root/setup.cfg" </dev/null

@@ -1,5 +1,6 @@
 """Changes to the models' folder: one at a time, and a model appears whole or not at all."""
 
+import secrets
 import shutil
 import sys
 from collections.abc import Iterator
@@ -46,7 +47,8 @@ class Store:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._root = settings.models_folder
-        self._scratch = self._root / ".scratch"
+        # A killed run's converter may still be writing to the old one.
+        self._scratch = self._root / ".scratch" / secrets.token_hex(4)
         self._workshop = convert.Workshop(self._scratch / "tools", self._root / "conversion.log")
 
     def fetch(self, package: Package, source: Source) -> None:
@@ -115,7 +117,7 @@ class Store:
 
     def _put_aside(self, home: Path) -> None:
         if home.exists():
-            self._scratch.mkdir(exist_ok=True)
+            self._scratch.mkdir(parents=True, exist_ok=True)
             home.replace(self._scratch / f"old-{home.name}")
 
 
