@@ -13,7 +13,7 @@ import msgspec
 from aime_appliance.errors import BadInput, Damaged
 
 T = TypeVar("T")
-ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1251"]
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251"]
 
 
 def sync(path: Path) -> None:
@@ -45,12 +45,14 @@ def write(path: Path, content: bytes) -> None:
 
 def read_text(path: Path) -> str:
     """A file that a person saved, in whatever encoding their editor chose."""
-    import charset_normalizer
+    import chardet
 
-    text = charset_normalizer.from_path(path, cp_isolation=ENCODINGS).best()
-    if text is None:
-        raise BadInput(f"{path.name} is not a text file")
-    return str(text).replace("\r\n", "\n").replace("\r", "\n")
+    content = path.read_bytes()
+    encoding = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)["encoding"]
+    try:
+        return path.read_text(encoding or "utf-8")
+    except UnicodeError:
+        raise BadInput("the file is not text in UTF-8, UTF-16 or a Western or Cyrillic encoding") from None
 
 
 @contextmanager

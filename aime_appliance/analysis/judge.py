@@ -34,11 +34,10 @@ class Judge:
         for index, sentence in enumerate(self._sentences):
             if not sentence.terms - sentence.tongue.wording or not sentence.quotable:
                 continue
-            if (
-                self._settles(index)
-                or (sentence.has("reversal") and sentence.has("resolve"))
-                or (sentence.has("resolve") and any(map(self._confirms, self._replies(index)[:2])))
-            ):
+            confirmed = sentence.has("resolve") and (
+                sentence.has("reversal") or any(map(self._confirms, self._replies(index)[:2]))
+            )
+            if confirmed or self._settles(index):
                 yield Note("decision", None, (index,), sentence.tongue)
             elif sentence.has("due") and is_task(index, self._sentences):
                 yield Note("todo", None, (index,), sentence.tongue)

@@ -68,10 +68,10 @@ class Tongue:
         }
 
     def cue(self, name: str, text: str) -> re.Match[str] | None:
-        return self._cues[name].search(folded(text)) if self.has_cues else None
+        return self._cues[name].search(folded(text)) if name in self._cues else None
 
     def cues(self, name: str, text: str) -> list[re.Match[str]]:
-        return list(self._cues[name].finditer(folded(text))) if self.has_cues else []
+        return list(self._cues[name].finditer(folded(text))) if name in self._cues else []
 
     def without_fillers(self, text: str) -> str:
         if filler := self.patterns.get("filler"):

@@ -1,4 +1,4 @@
-"""Minutes as Markdown or JSON."""
+"""Minutes in each format."""
 
 import re
 
@@ -8,7 +8,7 @@ from aime_appliance.records import Minutes
 from aime_appliance.reports.outline import Block, outline
 
 BINARY_FORMATS = ("docx", "pdf")
-FORMATS = ("md", "json")
+FORMATS = ("md", "json", *BINARY_FORMATS)
 _MARKDOWN = {
     "title": "# {text}",
     "heading": "\n\n## {text}",
@@ -22,6 +22,14 @@ _MARKDOWN = {
 def render(minutes: Minutes, form: str) -> bytes:
     if form == "json":
         return msgspec.json.format(msgspec.json.encode(minutes)) + b"\n"
+    if form == "docx":
+        from aime_appliance.reports import word
+
+        return word.render(outline(minutes), minutes.title)
+    if form == "pdf":
+        from aime_appliance.reports import pdf
+
+        return pdf.render(outline(minutes), minutes.title)
     return (re.sub(r" +(\n\n|$)", r"\1", "".join(map(_markdown, outline(minutes)))) + "\n").encode()
 
 

@@ -45,7 +45,7 @@ def read(path: Path) -> list[Passage]:
         is_word = file.read(len(ZIP)) == ZIP
     text = unicodedata.normalize("NFC", _word_text(path) if is_word else files.read_text(path))
     lines = text.split("\n")
-    if re.match(r'\s*(\{\s*["}]|\[\s*[{\]])', text):
+    if re.search(r'^\s*(\{\s*["}]|\[\s*[{\]])|"segments"\s*:\s*\[', text):
         passages = _from_json(text)
     elif any(map(_TIMING.match, lines)) or text.lstrip().startswith("WEBVTT"):
         passages = _from_cues(lines, speaker_line=is_word)
@@ -59,7 +59,7 @@ def read(path: Path) -> list[Passage]:
 
 
 def _tidy(text: str) -> str:
-    return " ".join(re.sub(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ufeff\u200b]", "", text).split())
+    return " ".join(re.sub(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\ufeff\u200b]", "", text).split())
 
 
 def _word_text(path: Path) -> str:

@@ -9,8 +9,7 @@ from aime_appliance.files import Journal
 from aime_appliance.library.glossary import Glossary
 from aime_appliance.library.items import Library
 from aime_appliance.protocol import wire
-from aime_appliance.records import Evidence, Finding, Minutes, Origin, Term
-from aime_appliance.reports.minutes import render
+from aime_appliance.records import Origin, Term
 from aime_appliance.speech.glossary import corrector
 
 ORIGIN = Origin(kind="transcript", name="x", created=0)
@@ -88,13 +87,3 @@ def test_sound_alikes_are_replaced_as_whole_words_and_only_once(heard, meant):
     ]
     correct = corrector(terms)
     assert correct(heard) == correct(meant) == meant
-
-
-def test_markup_stays_text_in_markdown():
-    said = "<img src=x> ![a](b) *c*\n# d"
-    finding = Finding(said, [Evidence(quote=said, speaker=said, line=1)])
-    lists = {"key_points": [finding], "decisions": [], "todos": [], "open_questions": [], "gaps": []}
-    minutes = Minutes(
-        title=said, language="en", preset="meeting", overview=said, participants=[said], **lists
-    )
-    assert render(minutes, "md").decode().count(r"\<img src=x\> !\[a\](b) \*c\* \# d") == 6

@@ -77,6 +77,10 @@ def test_what_is_written_is_read_back(read, form):
     assert read(reports.render(Transcript("de", TIMED), form, "x")) == TIMED
 
 
+def test_utf8_is_never_taken_for_another_encoding(read):
+    assert read("Schön. " + "栏趶代兼" * 4)[0].text == "Schön. " + "栏趶代兼" * 4
+
+
 def test_rttm():
     line = reports.render(Transcript("de", TIMED), "rttm", "a b").splitlines()[0]
     assert line == "SPEAKER a_b 1 1.500 2.500 <NA> <NA> Jörg_Weiß <NA> <NA>"
