@@ -35,6 +35,7 @@ class Recognise(AudioRequest[Recognition], frozen=True):
 class RecogniseAs(AudioRequest[Recognition], frozen=True):
     role = "whisper"
     language: str
+    clip_seconds: float = 0  # of the recording so far, if Whisper hears all of it; worth the NPU when long
 
 
 class Languages(Struct, frozen=True):
@@ -44,6 +45,7 @@ class Languages(Struct, frozen=True):
 
 class IdentifyLanguage(AudioRequest[Languages], frozen=True):
     role = "whisper"
+    clip_seconds: float = 0
 
 
 class Turn(Struct, frozen=True, array_like=True):

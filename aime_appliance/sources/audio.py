@@ -19,6 +19,8 @@ Channels = NDArray[np.float32]  # one row a channel
 SEALED = {"protocol_whitelist": "none"}
 # These state no length, so FFmpeg guesses one from the first frames.
 GUESSED_LENGTH = {"aac", "ac3", "eac3", "amr", "amrnb", "amrwb", "dts", "mpeg", "mpegts"}
+NEVER_JUMP = {"ogg", "flac"}  # calls and screen recordings may leave out silence
+SHORTEST_JUMP, LONGEST_JUMP = 0.2, 3600  # seconds; beyond these, it is the timestamps that are wrong
 LARGEST_OGG_PAGE = 65_307
 
 
@@ -82,6 +84,7 @@ class _Decoder:
     def __init__(self, container: InputContainer) -> None:
         self._container = container
         self._reached = 0.0
+        self._expected: float | None = None
         self.damaged = False
 
     def frames(self) -> Iterator[av.AudioFrame]:
@@ -92,7 +95,9 @@ class _Decoder:
                     end = (packet.pts + (packet.duration or 0)) * packet.time_base
                     self._reached = max(self._reached, float(end))
                 if packet.stream.index == track.index:
-                    yield from self._decoded(packet)
+                    for frame in self._decoded(packet):
+                        yield from self._missing_before(frame)
+                        yield frame
         except (av.FFmpegError, OSError):
             self.damaged = True
 
@@ -102,6 +107,21 @@ class _Decoder:
         except av.FFmpegError:
             self.damaged = True
             return []
+
+    def _missing_before(self, frame: av.AudioFrame) -> Iterator[av.AudioFrame]:
+        """Silence for a jump in the timestamps, so that later times match those of a player."""
+        expected = self._expected
+        time = expected if frame.time is None else frame.time
+        if time is None:
+            return
+        self._expected = time + frame.samples / frame.sample_rate
+        if expected is None or not SHORTEST_JUMP < time - expected < LONGEST_JUMP:
+            return
+        self.damaged |= self._container.format.name in NEVER_JUMP
+        for _ in range(round((time - expected) * 50)):
+            silence = av.AudioFrame.from_ndarray(np.zeros((1, SAMPLE_RATE // 50), np.int16), "s16", "mono")
+            silence.sample_rate = SAMPLE_RATE
+            yield silence
 
     @property
     def ended_early(self) -> bool:

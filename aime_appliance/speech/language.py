@@ -26,6 +26,7 @@ PARAKEET = frozenset({
     "bg", "cs", "da", "de", "el", "en", "es", "et", "fi", "fr", "hr", "hu", "it",
     "lt", "lv", "mt", "nl", "pl", "pt", "ro", "ru", "sk", "sl", "sv", "uk",
 })  # fmt: skip
+NOT_LATIN = frozenset({"bg", "el", "ru", "uk"})  # among those of Parakeet
 ENOUGH_CHARACTERS = 20_000
 
 

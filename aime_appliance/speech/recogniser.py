@@ -1,6 +1,8 @@
 """The words of a piece, in the language in which they were spoken."""
 
 from collections import Counter
+from collections.abc import Callable
+from itertools import groupby
 from statistics import fmean
 
 from msgspec.structs import replace
@@ -8,97 +10,93 @@ from msgspec.structs import replace
 from aime_appliance.errors import ModelFailed, ModelMissing
 from aime_appliance.protocol.speech import IdentifyLanguage, Recognise, RecogniseAs, Word
 from aime_appliance.speech import language
-from aime_appliance.speech.sound import Ask, Samples, Span, joined, levelled, total, without
+from aime_appliance.speech.sound import Ask, Samples, Span, inside, levelled, total, without
 
 HOLE = 1.0  # seconds of speech without words that are worth a second try
-SURE = 0.85  # mean confidence of Parakeet's words
-UNSURE = 0.6
+SURE, UNSURE, GUESSED = 0.85, 0.6, 0.3  # the recogniser's confidence in its words
 SENTENCE_WORDS = 4
-FITS = 0.05  # a text may be in any language that is this likely beside the likeliest
+FITS = 0.1  # a text may be in any language that is this likely beside the likeliest
 STRANGER = 0.03  # the odds of a language that the meeting has not had, against its main one
-SETTLED_WORDS = 8
+CERTAIN = 0.8  # what it takes to believe in a language that nothing but Whisper speaks for
+TELLING_BYTES = 50  # of text, to tell its language
 
 
 class Recogniser:
-    def __init__(self, ask: Ask, pinned: str | None, whisper: bool, notices: list[str]) -> None:
+    def __init__(self, ask: Ask, pinned: str | None, whisper: bool, notice: Callable[[str], None]) -> None:
         self._ask = ask
         self._pinned = pinned
-        self._whisper = whisper
-        self._notices = notices
-        self._second_opinions = True
-        self.spoken: Counter[str] = Counter()  # words so far, by language
+        self._notice = notice
+        self._has_whisper = True
+        self._spoken: Counter[str] = Counter()  # the text so far, by language
+        self._untold = ""
+        self.only_whisper = whisper or (pinned is not None and pinned not in language.PARAKEET)
 
     @property
     def main(self) -> str | None:
-        settled = [code for code, words in self.spoken.most_common(1) if words >= SETTLED_WORDS]
-        return self._pinned or next(iter(settled), None)
+        return self._pinned or max(self._spoken, key=self._spoken.__getitem__, default=None)
 
-    def recognise(self, audio: Samples, piece: Span, speech: list[Span]) -> tuple[list[Word], str | None]:
-        """The words, and their language unless there are too few to tell."""
+    def learn(self, text: str) -> None:
+        """Take note of the language of a finished passage."""
+        self._untold += f" {text}"
+        if (size := len(self._untold.encode())) >= TELLING_BYTES:
+            self._spoken[language.detect(self._untold)] += size
+            self._untold = ""
+
+    def recognise(self, audio: Samples, piece: Span, speech: list[Span], offset: float) -> list[Word]:
+        """`offset` is the place of the audio in the recording."""
         sound = levelled(audio, piece)
-        if self._whisper or (self.main and self.main not in language.PARAKEET):
-            spoken = self._pinned or self._identify(sound)[0]
-            if self._whisper or spoken not in language.PARAKEET:
-                return _moved(self._by_whisper(sound, spoken), piece), spoken
+        if self.only_whisper:
+            spoken = self._pinned or self._identify(sound, offset + piece.end)[0]
+            return _moved(self._ask(RecogniseAs(sound, spoken, offset + piece.end)).words, piece)
         words = self._by_parakeet(audio, piece, speech)
-        if self._second_opinions and self._doubtful(words, total(speech)):
+        if self._has_whisper and self._is_doubtful(words, total(speech)):
             try:
                 spoken, certainty = self._identify(sound)
                 if self._is_wrong(words, spoken, certainty):
-                    return _moved(self._by_whisper(sound, spoken), piece) or words, spoken
+                    return _moved(self._ask(RecogniseAs(sound, spoken)).words, piece) or words
             except (ModelMissing, ModelFailed) as error:
-                self._second_opinions = False
-                self._notices.append(f"passages in a doubtful language were not checked by Whisper: {error}")
-        return words, self._language_of(words)
+                self._has_whisper = False
+                self._notice(f"passages in a doubtful language were not checked by Whisper: {error}")
+        return _without_guesses(words)
 
     def _by_parakeet(self, audio: Samples, piece: Span, speech: list[Span]) -> list[Word]:
         """Parakeet skips sentences where voice or language changes, and hears them if they come alone."""
         words = _moved(self._ask(Recognise(levelled(audio, piece))).words, piece)
-        if not words:
-            return words
-        for gap in without([piece], joined(Span(word.start, word.end) for word in words)):
-            if total(span.within(gap) for span in speech) >= HOLE:
+        for gap in without([piece], [Span(word.start, word.end) for word in words]) if words else []:
+            if total(inside(speech, gap)) >= HOLE:
                 more = _moved(self._ask(Recognise(levelled(audio, gap))).words, gap)
                 if more and _confidence(more) >= UNSURE:
                     words += more
         return sorted(words, key=lambda word: word.start)
 
-    def _by_whisper(self, sound: bytes, spoken: str) -> list[Word]:
-        return self._ask(RecogniseAs(sound, spoken)).words
-
-    def _doubtful(self, words: list[Word], seconds: float) -> bool:
+    def _is_doubtful(self, words: list[Word], seconds: float) -> bool:
+        if self.main and self.main not in language.PARAKEET:
+            return True
         if not words:
-            return seconds >= 2
+            return seconds >= 2 * HOLE
         if self.main and _fits(words, self.main):
-            return False
+            return len(words) >= SENTENCE_WORDS and _confidence(words) < UNSURE
         if len(words) < SENTENCE_WORDS:
-            return self.main is not None
+            return self.main is not None or (seconds >= HOLE and _confidence(words) < UNSURE)
         return _confidence(words) < SURE
 
     def _is_wrong(self, words: list[Word], spoken: str, certainty: float) -> bool:
+        if spoken != self.main and certainty < CERTAIN:
+            return False
         if spoken not in language.PARAKEET:
-            return certainty >= 0.8
+            return True
         return bool(words) and not _fits(words, spoken)
 
-    def _identify(self, sound: bytes) -> tuple[str, float]:
+    def _identify(self, sound: bytes, clip_seconds: float = 0) -> tuple[str, float]:
         """Whisper's guess, weighed with what the meeting has spoken so far."""
-        most = max(self.spoken.values(), default=1)
+        most, main = max(self._spoken.values(), default=1), self.main
         odds = {
-            code: probability * (1 if code == self.main else max(self.spoken[code] / most, STRANGER))
-            for code, probability in self._ask(IdentifyLanguage(sound)).probabilities.items()
+            code: probability * (1 if code == main else max(self._spoken[code] / most, STRANGER))
+            for code, probability in self._ask(IdentifyLanguage(sound, clip_seconds)).probabilities.items()
+            if code in language.WHISPER
         }
         best = max(odds, key=odds.__getitem__)
         return best, odds[best] / sum(odds.values())
-
-    def _language_of(self, words: list[Word]) -> str | None:
-        if len(words) < SENTENCE_WORDS:
-            return None
-        odds = language.probabilities(_text(words))
-        return max(sorted(language.PARAKEET), key=odds.__getitem__)
-
-
-def _text(words: list[Word]) -> str:
-    return "".join(word.text for word in words).strip()
 
 
 def _confidence(words: list[Word]) -> float:
@@ -106,12 +104,22 @@ def _confidence(words: list[Word]) -> float:
 
 
 def _fits(words: list[Word], code: str) -> bool:
-    odds = language.probabilities(_text(words))
-    return odds[code] >= FITS * max(odds[known] for known in language.PARAKEET)
+    text = "".join(word.text for word in words).strip()
+    if code in language.NOT_LATIN and text.isascii() and any(map(str.isalpha, text)):
+        return False
+    odds = language.probabilities(text)
+    # Drift is nearly always into English, so less evidence is asked for that.
+    return odds[code] >= max(FITS * max(odds[known] for known in language.PARAKEET), odds["en"] / 2)
+
+
+def _without_guesses(words: list[Word]) -> list[Word]:
+    """Over crosstalk Parakeet makes up stock phrases, with no confidence in any of their words."""
+    runs = [(guessed, list(run)) for guessed, run in groupby(words, lambda word: word.confidence < GUESSED)]
+    return [word for guessed, run in runs if not (guessed and len(run) >= SENTENCE_WORDS) for word in run]
 
 
 def _moved(words: list[Word], piece: Span) -> list[Word]:
-    spans = [
-        Span(min(piece.start + word.start, piece.end), piece.start + word.end).within(piece) for word in words
-    ]
-    return [replace(word, start=start, end=end) for word, (start, end) in zip(words, spans, strict=True)]
+    def place(second: float) -> float:
+        return min(piece.start + second, piece.end)
+
+    return [replace(word, start=place(word.start), end=place(word.end)) for word in words]

@@ -1,5 +1,6 @@
 """From the words of a piece to sentences, each with one voice and its times."""
 
+import re
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from aime_appliance.speech.sound import Span, inside, joined, total
 
 ENDINGS = tuple(".?!…。？！؟।")
 TITLES = {"mr.", "mrs.", "ms.", "dr.", "prof.", "st.", "nr.", "ca.", "bzw.", "vs."}
+ARTICLES = {"der", "die", "das", "den", "dem", "des", "am", "im", "zum", "zur", "vom", "bis", "ab"}
 MOST_WORDS = 60
 # The seconds of speech that must favour another voice before the speaker changes.
 CHANGE_IN_SENTENCE, CHANGE_AT_COMMA, CHANGE_AT_END = 0.5, 0.25, 0.01
@@ -29,7 +31,7 @@ def sentences(words: list[Word], voices: list[list[Span]], piece: Span) -> list[
     starts = [0]
     for index in range(1, len(words)):
         changes = said_by[index] != said_by[index - 1]
-        if changes or _ends(words[index - 1], words[index]) or index - starts[-1] >= MOST_WORDS:
+        if changes or _ends(words, index) or index - starts[-1] >= MOST_WORDS:
             starts.append(index)
     result: list[Sentence] = []
     for first, after in pairwise([*starts, len(words)]):
@@ -43,13 +45,14 @@ def sentences(words: list[Word], voices: list[list[Span]], piece: Span) -> list[
     return [sentence for sentence in result if any(map(str.isalnum, sentence.text))]
 
 
-def _ends(word: Word, following: Word) -> bool:
-    text = word.text.strip().rstrip("\"'»”)")
-    # "am 20. Mai", "J. Smith" and "Dr. Weber" go on.
-    shortened = text.endswith(".") and (
-        text.lower() in TITLES or (len(text) <= 3 and (text[:-1].isdigit() or text[:-1].isupper()))
-    )
-    return text.endswith(ENDINGS) and not shortened and not following.text.strip()[:1].islower()
+def _ends(words: list[Word], index: int) -> bool:
+    """Whether a sentence ends before this word. "am 20. Mai", "J. Smith" and "Dr. Weber" go on."""
+    before = words[index - 2].text.strip().lower() if index >= 2 else ""
+    last = words[index - 1].text.strip().rstrip("\"'»”)")
+    is_ordinal = before in ARTICLES and re.fullmatch(r"\d\d?\.", last)
+    is_initial = last.isupper() and re.fullmatch(r"[^I\d]\.", last)
+    goes_on = is_ordinal or is_initial or last.lower() in TITLES or words[index].text.strip()[:1].islower()
+    return last.endswith(ENDINGS) and not goes_on
 
 
 def _voices_of(words: list[Word], voices: list[list[Span]]) -> list[int]:
@@ -60,9 +63,9 @@ def _voices_of(words: list[Word], voices: list[list[Span]]) -> list[int]:
     # A word that no voice covers goes to the nearest.
     cover = cover - 1e-3 * np.array([[_distance(word, voice) for voice in voices] for word in words])
     score, came_from = cover[0], []
-    for (before, word), gain in zip(pairwise(words), cover[1:], strict=True):
-        cost = CHANGE_AT_COMMA if before.text.endswith(",") else CHANGE_IN_SENTENCE
-        changed = score.max() - (CHANGE_AT_END if _ends(before, word) else cost)
+    for index, gain in enumerate(cover[1:], 1):
+        cost = CHANGE_AT_COMMA if words[index - 1].text.endswith(",") else CHANGE_IN_SENTENCE
+        changed = score.max() - (CHANGE_AT_END if _ends(words, index) else cost)
         came_from.append(np.where(score >= changed, np.arange(len(voices)), score.argmax()))
         score = np.maximum(score, changed) + gain
     path = [int(score.argmax())]

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from aime_appliance.protocol.wire import Request
@@ -11,6 +12,7 @@ from aime_appliance.records import SAMPLE_RATE
 
 R = TypeVar("R")
 Samples = NDArray[np.int16]
+TOLERATED, MOST_GAIN = 10, 30  # ratios of amplitude
 
 
 class Ask(Protocol):
@@ -66,13 +68,28 @@ def cut(audio: Samples, span: Span) -> Samples:
 
 def levelled(audio: Samples, *spans: Span) -> bytes:
     """These parts for a model, at one level however quiet the recording is. Clicks may clip."""
-    samples = np.concatenate([cut(audio, span) for span in spans]).astype(np.float32)
+    return _at_level(np.concatenate([cut(audio, span) for span in spans]).astype(np.float32))
+
+
+def evened(audio: Samples, span: Span) -> bytes:
+    """Levelled, with soft seconds raised: beside a loud voice, the segmentation overlooks a soft one."""
+    samples = cut(audio, span).astype(np.float32)
+    step = SAMPLE_RATE // 10
+    frames = np.pad(samples, (0, -len(samples) % step)).reshape(-1, step)
+    levels = sliding_window_view(np.pad(frames.std(axis=1), 5), 11).max(axis=1)
+    gains = np.clip(levels.max() / np.maximum(levels, 1e-3) / TOLERATED, 1, MOST_GAIN)
+    return _at_level(
+        samples * np.interp(np.arange(len(samples)), (np.arange(len(gains)) + 0.5) * step, gains)
+    )
+
+
+def _at_level(samples: NDArray[np.floating]) -> bytes:
     loud = max(float(np.quantile(np.abs(samples), 0.999)), 1) if len(samples) else 1
     return np.rint(samples * (12_000 / loud)).clip(-32768, 32767).astype("<i2").tobytes()
 
 
 def quietest(audio: Samples, span: Span) -> float:
     """The middle of the quietest fifth of a second."""
-    energy = np.cumsum(cut(audio, span).astype(np.float64) ** 2)
-    width = SAMPLE_RATE // 5
-    return span.start + (int(np.argmin(energy[width:] - energy[:-width])) + width // 2) / SAMPLE_RATE
+    samples, step = cut(audio, span), SAMPLE_RATE // 100
+    energy = samples[: len(samples) // step * step].reshape(-1, step).var(axis=1)
+    return span.start + (int(np.argmin(np.convolve(energy, np.hanning(20), "valid"))) + 10) / 100

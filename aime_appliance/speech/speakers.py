@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 
 Vectors = NDArray[np.float32]
 
-SAME_VOICE = 0.55  # the cosine between two long samples of one person is higher, of two people lower
-HALF_NOISE_SECONDS = 1.5  # a print of this much speech is half voice and half chance
+SAME_VOICE = 0.62  # the cosine between two long samples of one person is higher, of two people lower
+HALF_NOISE_SECONDS = 1.0  # a print of this much speech is half voice and half chance
 SHORTEST_PRINT = 1.0  # seconds; shorter ones are given to a speaker, but found none
 LEAST_SPEECH = 2.5  # seconds that it takes to count as a speaker
 MOST_GROUPS = 200
@@ -34,7 +34,7 @@ class Speakers:
         groups = self._groups
         if len(groups) < (count or 1):
             groups = [(vector * s, s) for vector, s in zip(self._prints, self._seconds, strict=True)]
-        centres = _unit(np.stack([vector for vector, _ in _speakers(groups, count)]))
+        centres = unit(np.stack([vector for vector, _ in _speakers(groups, count)]))
         return [int(np.argmax(centres @ vector)) for vector in self._prints]
 
 
@@ -68,8 +68,8 @@ def _merged(
 
 def _corrected(sums: Vectors, seconds: NDArray[np.float64]) -> Vectors:
     """Chance lowers the cosines of short samples. Undo that, so that one threshold suits all lengths."""
-    return (_unit(sums) * np.sqrt(1 + HALF_NOISE_SECONDS / seconds)[:, None]).astype(np.float32)
+    return (unit(sums) * np.sqrt(1 + HALF_NOISE_SECONDS / seconds)[:, None]).astype(np.float32)
 
 
-def _unit(vectors: Vectors) -> Vectors:
-    return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9))
+def unit(vectors: Vectors) -> Vectors:
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9))

@@ -10,25 +10,26 @@ from aime_appliance.speech.sound import (
     Span,
     inside,
     joined,
-    levelled,
+    evened,
     quietest,
     total,
     without,
 )
 
 STRIDE = WINDOW_SECONDS / 2
-LONGEST = 20.0  # seconds of one piece
+LONGEST = 15.0  # seconds of one piece
 PAUSE = 0.8  # a silence that ends a piece even if the same voice goes on
-TURN_GAP = 0.0
+LONG_PAUSE = 2.0
 MARGIN = 0.4  # kept around speech, for soft beginnings and endings
-BLIP = 0.1
+BLIP = 0.1  # shorter turns are flicker
 
 
 class Stretch:
     """The audio from the last cut on, heard window by window until there is a place for the next."""
 
-    def __init__(self, ask: Ask) -> None:
+    def __init__(self, ask: Ask, long_pieces: bool) -> None:
         self._ask = ask
+        self._pause, self._turn_gap = (LONG_PAUSE, LONG_PAUSE) if long_pieces else (PAUSE, 0)
         self._windows = 0
         self.heard = 0.0
         self.voices: list[list[Span]] = []
@@ -50,7 +51,7 @@ class Stretch:
         start = self._windows * STRIDE
         window = Span(start, min(start + WINDOW_SECONDS, len(audio) / SAMPLE_RATE))
         found: list[list[Span]] = [[], [], []]
-        for turn in self._ask(FindTurns(levelled(audio, window))).turns:
+        for turn in self._ask(FindTurns(evened(audio, window))).turns:
             if turn.end - turn.start >= BLIP:
                 found[turn.voice].append(Span(start + turn.start, start + turn.end))
         # Each window is trusted up to the middle of what it shares with the next.
@@ -72,8 +73,8 @@ class Stretch:
         if not speech:
             return [], self.heard if last else self.heard - 1
         gaps = [Span(before.end, after.start) for before, after in pairwise(speech)]
-        cuts = [gap for gap in gaps if gap.seconds >= PAUSE or self._is_turn(gap)]
-        if last or self.heard - speech[-1].end >= PAUSE:
+        cuts = [gap for gap in gaps if gap.seconds >= self._pause or self._is_turn(gap)]
+        if last or self.heard - speech[-1].end >= self._pause:
             cuts.append(Span(speech[-1].end, self.heard))
         elif not cuts and self.heard >= LONGEST:
             cuts.append(self._forced_cut(audio, gaps))
@@ -84,7 +85,7 @@ class Stretch:
         return pieces, self.heard if last else start if cuts else 0
 
     def _is_turn(self, gap: Span) -> bool:
-        return gap.seconds >= TURN_GAP and not any(
+        return gap.seconds >= self._turn_gap and not any(
             any(span.end == gap.start for span in voice) and any(span.start == gap.end for span in voice)
             for voice in self.voices
         )
