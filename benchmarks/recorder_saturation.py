@@ -14,6 +14,7 @@ import os
 import signal
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import av
@@ -33,7 +34,12 @@ def period(index):
 
 
 def burn():
+    """Take only the CPU time that nothing else wants, also where the kernel groups processes."""
+    os.setsid()
     os.nice(19)
+    while (group := Path("/proc/self/autogroup")).exists() and "nice 19" not in group.read_text():
+        with suppress(BlockingIOError):
+            group.write_text("19")
     while True:
         pass
 
@@ -86,14 +92,14 @@ def measure(folder, minutes, freeze):
                 recorder.send_signal(signal.SIGCONT)
             time.sleep(60 * minutes)
             idle, ticks, busy, seconds = counters(folder) - before
-            peak = Path(f"/proc/{recorder.pid}/status").read_text().split("VmHWM:")[1].split()[0]
+            peak = rig.peak_megabytes(recorder)
             rig.ask(Stop())
     for process in load:
         process.kill()
     kept = rig.samples()
     wrong = np.count_nonzero(kept != expected(len(kept)))
     print(f"{len(kept) / rig.RATE:.1f} s kept of {seconds:.1f} s; CPU idle {idle / ticks:.2%}")
-    print(f"disk busy {busy / seconds:.1%}; recorder's peak memory {int(peak) * 1024 / 1e6:.1f} MB")
+    print(f"disk busy {busy / seconds:.1%}; recorder's peak memory {peak:.1f} MB")
     print(
         f"dropped by the device: {card.dropped} frames; its buffer held {card.fullest_seconds:.1f} s at most"
     )

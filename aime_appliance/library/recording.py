@@ -83,7 +83,8 @@ class Recording:
             with self.blocks.open("rb") as file:
                 return whole_blocks(file) * BLOCK_SAMPLES / SAMPLE_RATE
         except FileNotFoundError:
-            return max((event.at for event in self.events if event.kind == "stop"), default=0.0)
+            last = self.last_event
+            return last.at if last else 0.0
 
     @property
     def gaps(self) -> list[Gap]:

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from aime_appliance.protocol.wire import Request
 
+DEAD_DB = -84.0  # two steps of 16 bits: a live microphone's own noise is above this
 Light = Literal["ready", "recording", "paused", "working", "fault"]
 
 
@@ -18,7 +19,9 @@ class RecorderStatus(Struct, frozen=True, kw_only=True):
     microphone: str | None = None
     level_db: float | None = None  # of the last second, below full scale
     button: bool = False  # whether it is connected
+    button_fault: str | None = None
     light: Light = "ready"
+    light_fault: str | None = None
     hours_left: float = 0.0  # that the disk has room for
     stop_reason: str | None = None  # why the last meeting stopped by itself
     warnings: list[str] = []

@@ -14,7 +14,8 @@ from aime_appliance.records import SAMPLE_RATE
 CAPTURE, INTERLEAVED, S16_LE = 1, 3, 2
 NONBLOCK, NO_AUTO_RESAMPLE, NO_AUTO_CHANNELS = 0x1, 0x10000, 0x20000
 ANY_CHANNELS = 32  # software devices offer this many or more, and convert to whatever is asked
-BUFFER_SECONDS = 4  # or as much as the device has: it bridges the moments when we get no CPU
+BUFFER_SECONDS = 2  # it bridges the moments when we get no CPU
+BUFFER_SAMPLES = 2**18  # at most, of all channels together
 READS_A_SECOND = 10
 STALL_MS = 2000
 
@@ -65,7 +66,9 @@ class Capture:
         if highest.value >= SAMPLE_RATE:  # 8 kHz is nearer than 48, and worse
             _checked(alsa.snd_pcm_hw_params_set_rate_min(pcm, wish, byref(rate), None))
         _checked(alsa.snd_pcm_hw_params_set_rate_near(pcm, wish, byref(rate), None))
-        period, buffer = c_ulong(rate.value // READS_A_SECOND), c_ulong(rate.value * BUFFER_SECONDS)
+        period = c_ulong(rate.value // READS_A_SECOND)
+        wanted = min(rate.value * BUFFER_SECONDS, BUFFER_SAMPLES // channels.value)
+        buffer = c_ulong(max(wanted, 4 * period.value))
         _checked(alsa.snd_pcm_hw_params_set_period_size_near(pcm, wish, byref(period), None))
         _checked(alsa.snd_pcm_hw_params_set_buffer_size_near(pcm, wish, byref(buffer)))
         _checked(alsa.snd_pcm_hw_params(pcm, wish))

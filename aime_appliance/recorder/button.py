@@ -4,6 +4,8 @@ import fcntl
 import os
 import select
 import struct
+import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,6 +17,8 @@ INPUT_EVENT = struct.Struct("llHHi")  # seconds, microseconds, type, code, value
 EV_KEY, RELEASED, PRESSED = 1, 0, 1
 EVIOCSCLOCKID = 0x400445A0
 KEY_RECORD = 167
+# In a process of its own: evdev brings asyncio, which would hold a tenth of the recorder's memory for good.
+LOOK_UP = "import sys, evdev; print(evdev.ecodes.ecodes.get(sys.argv[1], 0))"
 
 
 class Button:
@@ -75,9 +79,9 @@ def _key_code(key: str) -> tuple[int | None, str | None]:
     name = key.strip().upper()
     if name.isdecimal() or name == "KEY_RECORD":
         return (int(name) if name.isdecimal() else KEY_RECORD), None
-    try:
-        from evdev.ecodes import ecodes
-    except ImportError:
+    name = name if name.startswith(("KEY_", "BTN_")) else f"KEY_{name}"
+    found = subprocess.run([sys.executable, "-P", "-c", LOOK_UP, name], capture_output=True, text=True)
+    if found.returncode:
         return None, f"button_key '{key}' needs the evdev package: install it, or give the key's number"
-    code = ecodes.get(name if name.startswith(("KEY_", "BTN_")) else f"KEY_{name}")
-    return code, None if code else f"button_key '{key}' is not the name of a key"
+    code = int(found.stdout)
+    return (code, None) if code else (None, f"button_key '{key}' is no key: 'evtest' shows each key's name")

@@ -158,7 +158,8 @@ class Deck:
 
     @property
     def unready(self) -> bool:
-        return bool(self._idle_fault() or self._hours_left < space.WARN_HOURS)
+        disk_failed = self.tape and self.tape.fault and self.tape.fault == self._stop_reason
+        return bool(disk_failed or self._idle_fault() or self._hours_left < space.WARN_HOURS)
 
     def status(self) -> RecorderStatus:
         meeting, tape = self.live, self.tape
@@ -196,8 +197,6 @@ class Deck:
     def _idle_fault(self) -> str | None:
         if self._refusal and uptime() - self._refused_at < FAULT_SECONDS:
             return self._refusal
-        if self._last_tape and self._last_tape.fault and self._stop_reason == self._last_tape.fault:
-            return "the last recording could not be written to its end"
         return None if self._microphone_name else MISSING
 
     def _reason_to_end(self, meeting: Meeting) -> str | None:

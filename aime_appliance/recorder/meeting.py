@@ -32,9 +32,18 @@ class Meeting:
         self.meter = Meter()
         self.marks = len(existing.marks) if existing else 0
         self.microphone_fault: str | None = None
-        self.limit: str | None = None  # the reason to stop, once one is reached
         lease = Lease(*self._owner, self._started, self._started, 0, self.state)
         self.tape = Tape(Library(settings), lease, existing)
+
+    @property
+    def limit(self) -> str | None:
+        """The reason to stop, once one is reached. A pause that was forgotten runs into the hours."""
+        minutes, hours = self._settings.silence_minutes, self._settings.max_hours
+        if self.meter.silent_seconds >= 60 * minutes:
+            return f"nothing was heard for {minutes:g} minutes"
+        if max(self.tape.seconds, uptime() - self._started) >= 3600 * hours:
+            return f"it reached the limit of {hours:g} hours"
+        return None
 
     def start(self, stream: Stream) -> None:
         self._started = uptime()
@@ -126,9 +135,4 @@ class Meeting:
         self.meter.miss(missed)
 
     def _finished(self) -> bool:
-        minutes, hours = self._settings.silence_minutes, self._settings.max_hours
-        if self.meter.silent_seconds >= 60 * minutes:
-            self.limit = f"nothing was heard for {minutes:g} minutes"
-        elif self.tape.seconds >= 3600 * hours:
-            self.limit = f"it reached the limit of {hours:g} hours"
         return bool(self.limit) or self._halting.is_set()

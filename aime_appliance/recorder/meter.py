@@ -6,10 +6,10 @@ from collections import deque
 import numpy as np
 from numpy.typing import NDArray
 
+from aime_appliance.protocol.recorder import DEAD_DB
 from aime_appliance.records import SAMPLE_RATE
 
 FLOOR_DB = -100.0
-DEAD_DB = -84.0  # two steps of 16 bits: a live microphone's own noise is above this
 ABOVE_BACKGROUND_DB = 6.0
 ALWAYS_SOUND_DB = -30.0
 

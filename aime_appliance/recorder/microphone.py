@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -21,6 +22,7 @@ from aime_appliance.records import SAMPLE_RATE
 from aime_appliance.sources import audio
 
 Block = NDArray[np.int16]
+CARD = re.compile(r"(?:CARD=|hw:(?!CARD=))([\w-]+)")
 MISSING = "no microphone found: plug one in"
 
 
@@ -59,6 +61,9 @@ class SoundCards:
         alsa.prepare()
 
     def find(self) -> str | None:
+        if card := CARD.search(self._device):
+            folder = f"card{card[1]}" if card[1].isdecimal() else card[1]
+            return self._device if Path("/proc/asound", folder).exists() else None
         return next(iter(self._candidates().values()), None)
 
     def open(self, started: float | None = None) -> Stream:

@@ -93,8 +93,14 @@ class Panel:
         return handle
 
     def _status(self) -> RecorderStatus:
-        status = self._deck.status()
-        return replace(status, button=self._button.connected, light=self._light(), warnings=self._warnings())
+        return replace(
+            self._deck.status(),
+            button=self._button.connected,
+            button_fault=self._button.fault,
+            light=self._light(),
+            light_fault=self._led.fault,
+            warnings=self._warnings(),
+        )
 
     def _warnings(self) -> list[str]:
         return self._deck.warnings() + [fault for fault in (self._button.fault, self._led.fault) if fault]

@@ -98,7 +98,7 @@ def _digest(blocks: Iterable[NDArray[np.int16]]) -> bytes:
 
 
 def _note_length(recording: Recording) -> None:
-    """Without the blocks, the last stop gives the length. A full disk may have kept it from being written."""
-    last = recording.last_event
-    if not last or last.kind != "stop":
-        recording.events.append(Event("stop", recording.seconds))
+    """Without the blocks, the last stop gives the length. After a fault of the disk, it may be off."""
+    stop = Event("stop", recording.seconds, recording.stop_reason or "")
+    if recording.last_event != stop:
+        recording.events.append(stop)

@@ -32,6 +32,14 @@ def speechlike(seconds, seed=0):
     return (np.random.default_rng(seed).integers(-8000, 8000, count) * swell).astype(np.int16)
 
 
+def words(seconds):
+    """What the stand-in recogniser takes for sentences: it picks a word by each burst's length."""
+    sentence = np.concatenate([[1] * tenths + [0] for tenths in (2, 4, 5, 7, 9)] + [[0] * 5])
+    loud = np.resize(sentence.repeat(RATE // 10), seconds * RATE)
+    hum = 8000 * np.sin(np.arange(len(loud)) * 2 * np.pi * 150 / RATE)
+    return (loud * hum + speechlike(seconds) / 100).astype(np.int16)
+
+
 def write_wav(path, samples, rate=RATE):
     with wave.open(str(path), "wb") as file:
         file.setparams((samples.shape[1] if samples.ndim > 1 else 1, 2, rate, 0, "NONE", ""))
@@ -78,6 +86,10 @@ def recorder_process(*arguments):
         process.wait()
 
 
+def peak_megabytes(process):
+    return int(Path(f"/proc/{process.pid}/status").read_text().split("VmHWM:")[1].split()[0]) * 1024 / 1e6
+
+
 class Key:
     """An input device, as a pipe that carries the kernel's event records."""
 
@@ -111,9 +123,9 @@ class SoundCard:
     """
 
     def __init__(self, folder, rate=RATE, channels=1, form="S16_LE", buffer_seconds=0.5):
-        self.rate, self.delivered, self.dropped, self.fullest_seconds = rate, 0, 0, 0.0
-        self._frame_bytes = channels * {"S16_LE": 2, "S24_3LE": 3, "S32_LE": 4}[form]
-        self._buffer_bytes = int(buffer_seconds * rate) * self._frame_bytes
+        self.rate, self.dropped, self.fullest_seconds = rate, 0, 0.0
+        self.frame_bytes = channels * {"S16_LE": 2, "S24_3LE": 3, "S32_LE": 4}[form]
+        self._buffer_bytes = int(buffer_seconds * rate) * self.frame_bytes
         os.mkfifo(pipe := folder / "card.pipe")
         self._pipe = os.open(pipe, os.O_RDWR)
         fcntl.fcntl(self._pipe, fcntl.F_SETPIPE_SZ, 2**20)
@@ -139,11 +151,17 @@ class SoundCard:
     def _play(self, period):
         began, index = time.monotonic(), 0
         while not self._ending.wait(began + (index + 1) / 10 - time.monotonic()):
-            data = period(index)
-            waiting = struct.unpack("i", fcntl.ioctl(self._pipe, termios.FIONREAD, bytes(4)))[0] + len(data)
-            self.fullest_seconds = max(self.fullest_seconds, waiting / self._frame_bytes / self.rate)
-            if waiting > self._buffer_bytes:
-                self.dropped += len(data) // self._frame_bytes
-            else:
-                self.delivered += os.write(self._pipe, data) // self._frame_bytes
+            self.deliver(period(index))
             index += 1
+
+    def deliver(self, data):
+        waiting = self.waiting_bytes + len(data)
+        self.fullest_seconds = max(self.fullest_seconds, waiting / self.frame_bytes / self.rate)
+        if waiting > self._buffer_bytes:
+            self.dropped += len(data) // self.frame_bytes
+        else:
+            os.write(self._pipe, data)
+
+    @property
+    def waiting_bytes(self):
+        return struct.unpack("i", fcntl.ioctl(self._pipe, termios.FIONREAD, bytes(4)))[0]

@@ -25,3 +25,10 @@ def test_what_counts_as_silence(sound, silent, dead):
     for block in np.split(sound.astype(np.int16), 200):
         meter.hear(block)
     assert (meter.silent_seconds > 5, meter.dead_seconds > 5) == (silent, dead)
+
+
+def test_a_voice_ends_both_at_once():
+    meter = Meter()
+    for block in [*np.zeros((100, 1600), np.int16), speechlike(0.1)]:
+        meter.hear(block)
+    assert (meter.silent_seconds, meter.dead_seconds) == (0, 0)

@@ -5,9 +5,11 @@ import time
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from aime_appliance.library.recording import Recording
 from aime_appliance.protocol.recorder import Mark, Pause, Resume, Start, Stop
+from aime_appliance.recorder.button import Button
 from tests.recorder import rig
 from tests.support import aime, wait_until
 
@@ -125,20 +127,19 @@ def test_a_microphone_that_vanishes_and_returns_leaves_one_meeting_with_a_gap(ro
     assert heard[end + 160 : end + rig.RATE].std() > 1000
 
 
-def test_a_muted_microphone_is_warned_of_until_it_sounds(tmp_path, monkeypatch):
-    sound = np.concatenate([np.zeros(30 * rig.RATE), rig.speechlike(300)])
-    monkeypatch.setenv("AIME_MIC", str(rig.write_wav(tmp_path / "muted.wav", sound)))
+def test_a_muted_microphone_is_warned_of_during_the_meeting(tmp_path, monkeypatch):
+    monkeypatch.setenv("AIME_MIC", str(rig.write_wav(tmp_path / "muted.wav", np.zeros(rig.RATE))))
     monkeypatch.setenv("AIME_MIC_SPEED", "15")
     with rig.recorder_process():
         rig.ask(Start())
         wait_until(lambda: warned("muted"))
-        assert wait_until(lambda: not (now := rig.status()).warnings and now).seconds >= 30
+        assert (rig.status().state, rig.status().light) == ("recording", "fault")
 
 
 @pytest.mark.parametrize(
     ("limit", "reason", "seconds"),
     [
-        ({}, "nothing was heard for 20 minutes", 120 + 1200),
+        ({}, "nothing was heard for 20 minutes", 600 + 1200),
         ({"AIME_MAX_HOURS": "0.01"}, "it reached the limit of 0.01 hours", 36),
     ],
 )
@@ -180,3 +181,17 @@ def test_a_file_that_is_not_audio_is_refused_as_a_microphone(tmp_path, monkeypat
     monkeypatch.setenv("AIME_MIC", str(tmp_path / "notes.wav"))
     with rig.recorder_process():
         assert "notes.wav cannot serve as the microphone" in aime("record", "start").stderr
+
+
+@pytest.mark.parametrize(
+    ("typed", "code"), [("KEY_RECORD", 167), (" f13 ", 183), ("48", 48), ("pedal", None)]
+)
+def test_the_key_can_be_named_or_numbered(settings, tmp_path, typed, code):
+    pytest.importorskip("evdev")
+    key = rig.Key(tmp_path / "key")
+    button = Button(replace(settings, button_device=str(key.path), button_key=typed))
+    button.connect()
+    key.send((0, 1), code=code or 30)
+    assert [down for _, down in button.edges(0)] == ([True] if code else [])
+    assert bool(button.fault) == (not code)
+    key.close()

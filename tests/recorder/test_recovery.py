@@ -2,6 +2,7 @@
 
 import errno
 import os
+import resource
 import shutil
 import threading
 import time
@@ -15,13 +16,13 @@ from msgspec.structs import replace
 from aime_appliance import config
 from aime_appliance.errors import AimeError
 from aime_appliance.library import space
-from aime_appliance.library.recording import INTERRUPTED, STORED_BYTES, Recording
+from aime_appliance.library.recording import INTERRUPTED, STORED_BYTES, Recording, uptime
 from aime_appliance.protocol.recorder import Pause, Start, Stop
-from aime_appliance.recorder import microphone
+from aime_appliance.recorder import meeting, microphone
 from aime_appliance.recorder.deck import Deck
 from aime_appliance.sources import recording as source
 from tests.recorder import rig
-from tests.support import wait_until
+from tests.support import aime, wait_until
 
 
 def kill_after(seconds, *requests):
@@ -102,7 +103,7 @@ def test_a_follower_gets_each_sample_once_while_the_recording_grows(deck, room):
             deck.leave()
     heard = np.concatenate(blocks)
     assert len(heard) + 777 == round(rig.recording().seconds * rig.RATE)
-    assert np.array_equal(heard[: 100 * rig.RATE], room[777:][: len(heard)][: 100 * rig.RATE])
+    assert np.array_equal(heard, room[777:][: len(heard)])
 
 
 @pytest.fixture
@@ -131,6 +132,22 @@ def test_compression_changes_no_sample(finished):
     assert not finished.blocks.exists()
     assert finished.seconds == seconds
     assert np.array_equal(np.concatenate(list(source.follow(finished.item, 1234))), expected[1234:])
+
+
+def test_the_length_stays_right_if_the_disk_took_less_than_the_stop_says(finished):
+    os.truncate(finished.blocks, 10 * STORED_BYTES)
+    source.compress(finished.item)
+    assert (finished.flac.exists(), finished.seconds, finished.gaps) == (True, 1.0, [])
+
+
+def test_a_forgotten_pause_ends_after_twelve_hours(deck, monkeypatch):
+    deck.start().wait()
+    deck.pause().wait()
+    for hours, state in [(11.9, "paused"), (12.1, "ready")]:
+        monkeypatch.setattr(meeting, "uptime", lambda hours=hours: uptime() + 3600 * hours)
+        deck.look_around()
+        assert deck.status().state == state
+    assert deck.status().stop_reason == "it reached the limit of 12 hours"
 
 
 def test_the_blocks_stay_if_the_compressed_copy_differs(finished, monkeypatch):
@@ -197,3 +214,13 @@ def test_a_date_that_is_wrong_and_jumps_changes_neither_order_nor_length(deck, r
         newest = next(iter(library))
         assert (newest.origin.created, Recording(newest).seconds) == (date, seconds)
         assert np.array_equal(rig.samples(newest.id), room[: round(seconds * rig.RATE)])
+
+
+def test_settings_survive_a_save_that_the_disk_has_no_room_for(home):
+    def fill_the_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (8, 8))
+
+    config.save("language", "de")
+    assert aime("config", "set", "language", "ru", preexec_fn=fill_the_disk).returncode == 1
+    assert config.load().language == "de"
+    assert [path.name for path in home.glob("*config.toml*")] == ["config.toml"]

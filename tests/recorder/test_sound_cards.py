@@ -49,6 +49,7 @@ def test_length_pitch_and_level_are_right(tmp_path, monkeypatch, rate, form, inp
 def test_a_device_that_is_not_there_is_named(monkeypatch, library):
     monkeypatch.setenv("AIME_MIC", "hw:Nothing,0")
     with rig.recorder_process():
+        assert rig.status().warnings == ["no microphone found: plug one in"]
         done = aime("record", "start")
         assert rig.status().light == "fault"
     assert done.returncode == 1
