@@ -60,10 +60,14 @@ class Folder:
         """Mirror each staged folder. Those that are not staged stay."""
         if not self.path.parent.is_dir():
             raise BadInput(f"{self.path.parent} does not exist")
-        for folder in sorted(staged.glob("*/*")):
-            _mirror(folder, self.root / folder.relative_to(staged))
-        for folder in (*self.root.iterdir(), self.root, self.path):
-            files.sync(folder)
+        try:
+            self.root.mkdir(parents=True, exist_ok=True)
+            for folder in sorted(staged.glob("*/*")):
+                _mirror(folder, self.root / folder.relative_to(staged))
+            for folder in (*self.root.iterdir(), self.root, self.path):
+                files.sync(folder)
+        except OSError as error:
+            raise AimeError(f"the backup to {self} failed: {error.strerror}") from None
 
     def pull(self, into: Path, skip: set[str]) -> None:
         if not self.root.is_dir():
@@ -115,6 +119,7 @@ class Host:
         if address.startswith("-") or "::" in address.rpartition("]")[2]:
             raise BadInput(f"'{address}' is not of the form USER@HOST:FOLDER")
         self._address = address
+        address = re.sub(r":~(/|$)", ":", address)  # no shell expands it, and paths start in the home anyway
         self._folder = address if address.endswith((":", "/")) else f"{address}/"
 
     def __str__(self) -> str:
@@ -140,4 +145,5 @@ class Host:
         )
         if done.returncode:
             lines = [line for line in done.stderr.splitlines() if line and not line.startswith("Warning:")]
-            raise AimeError(f"{self}: {lines[0] if lines else f'rsync ended with {done.returncode}'}")
+            guess = "does the folder above it exist, and is there room?"  # the host's own words can get lost
+            raise AimeError(f"{self}: {lines[0] if lines else f'rsync error {done.returncode}: {guess}'}")

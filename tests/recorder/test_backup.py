@@ -140,3 +140,17 @@ def test_what_is_no_place_is_refused(settings, text):
 def test_restoring_from_where_no_backup_is_fails(settings, place):
     with pytest.raises(AimeError, match=r"no backup|No such file"):
         restore(settings, place)
+
+
+def test_a_place_that_cannot_be_written_is_named(library, settings, place):
+    add(library, "a")
+    with pytest.raises(AimeError, match="Büro's disk"):
+        back_up(settings, f"{place}/not/there")
+
+
+def test_a_tilde_means_the_home(library, settings, place, tmp_path, monkeypatch):
+    add(library, "a")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    back_up(settings, place.replace(str(tmp_path), "~"))
+    assert len(list(tmp_path.glob("Büro's disk/aime-backup/items/*"))) == 1
