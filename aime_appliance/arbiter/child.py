@@ -37,6 +37,7 @@ class Child:
         # Linux kills the child when the thread that started it ends, so it has a thread of its own.
         self._thread = ThreadPoolExecutor(1)
         self._connection, theirs = socket.socketpair()
+        self._connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 2**20)  # 30 s of audio in one go
         with theirs:
             self._process = self._thread.submit(
                 subprocess.Popen,

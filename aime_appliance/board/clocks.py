@@ -3,6 +3,7 @@
 import fcntl
 import os
 import tempfile
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,7 @@ from aime_appliance.board import machine
 from aime_appliance.config import Settings
 
 KHZ, HZ = 10**3, 10**6  # to a megahertz
+SETTLE_SECONDS = 0.02  # sysfs shows a new limit a moment later, and the old one must not pass for the owner's
 
 
 @dataclass(frozen=True)
@@ -110,6 +112,7 @@ class Caps:
             ]
             if all(restored):  # otherwise it is left to an arbiter with more rights
                 record.truncate(0)
+            time.sleep(SETTLE_SECONDS)
 
     def _open(self) -> BinaryIO:
         try:

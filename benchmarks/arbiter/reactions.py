@@ -1,6 +1,7 @@
 """The real arbiter's cost and reflexes on a mock board: `python -m benchmarks.arbiter.reactions`."""
 
 import json
+import os
 import random
 import statistics
 import time
@@ -14,15 +15,24 @@ from tests.support import wait_until
 ROUNDS = 20
 
 
+def cpu_seconds(rig: Rig) -> float:
+    processes = [
+        Path(f"/proc/{pid}/stat").read_text().split() for pid in (rig.process.pid, rig.newest_child())
+    ]
+    ticks = sum(int(fields[13]) + int(fields[14]) for fields in processes)
+    return time.process_time() + ticks / os.sysconf("SC_CLK_TCK")
+
+
 def round_trips_ms(rig: Rig, request: object) -> str:
     """Client, arbiter and child together, with an engine that does next to nothing."""
     rig.ask(request)
-    times = []
+    times, before = [], cpu_seconds(rig)
     for _ in range(1000):
         started = time.perf_counter()
         rig.ask(request)
         times.append((time.perf_counter() - started) * 1000)
-    return f"median {statistics.median(times):.2f} ms, 95th percentile {sorted(times)[950]:.2f} ms"
+    cpu_ms = (cpu_seconds(rig) - before) / len(times) * 1000
+    return f"CPU {cpu_ms:.2f} ms; median {statistics.median(times):.2f} ms, 95% {sorted(times)[950]:.2f} ms"
 
 
 def capped_from_rest(rig: Rig, board: Rock5, uncapped: list[int]) -> bool:

@@ -30,7 +30,7 @@ def hearing(model: Choice) -> Recognise | RecogniseAs:
 def is_right(model: Choice, answer: str) -> bool:
     words = re.findall(r"\w+", answer.lower())
     if model.role == "llm":
-        return words.count("clara") in (1, 2) and "john" not in words
+        return words.count("clara") in (1, 2) and {"john", "oven"}.isdisjoint(words)
     known = CLIP_WORDS.split()
     return sum(word in words for word in known) >= 0.7 * len(known) and len(words) <= 2 * len(known)
 
