@@ -1,5 +1,6 @@
 """Changes to the models' folder: one at a time, and a model appears whole or not at all."""
 
+import re
 import secrets
 import shutil
 import sys
@@ -124,8 +125,8 @@ class Store:
 def _copy_of(package: Package, drive: Path) -> dict[str, tuple[Path, str]]:
     for home in drive / package.name, drive / "models" / package.name, drive:
         if home.name == package.name and (home / CHECKSUMS).is_file():
-            lines = [line.partition(" ") for line in files.read_text(home / CHECKSUMS).splitlines() if line]
-            names = {Path(name.strip(" *")).name: checksum.lower() for checksum, _, name in lines}
+            lines = re.findall(r"([0-9a-fA-F]{64}) +\*?(.*\S)", files.read_text(home / CHECKSUMS))
+            names = {Path(name).name: checksum.lower() for checksum, name in lines}
             entry = package.name + package.suffix if isinstance(package, Model) and package.suffix else None
             if not names or (entry and entry not in names):
                 raise BadInput(f"{home / CHECKSUMS} is damaged; copy the folder again")
