@@ -7,12 +7,11 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from aime_appliance.arbiter.host import Cancel
 from aime_appliance.engines.catalogue import Model
 from aime_appliance.errors import Cancelled, ModelFailed
 from aime_appliance.protocol import wire
@@ -55,26 +54,21 @@ class Child:
         return not self._killed and self._process.poll() is None
 
     def ask(self, request: wire.Request[R], abandoned: Callable[[], bool]) -> R:
-        """A child that crashes, hangs, fails or ignores a cancel has exited by the time this raises."""
-        sent = self._thread.submit(wire.send, self._connection, request)
-        reply = self._thread.submit(self._receive, request, sent)
+        """A child that crashes, hangs, fails or is cancelled has exited by the time this raises."""
+        reply = self._thread.submit(self._exchange, request)
         stall_seconds = STALL_SECONDS if self.model.memory_mb else SERVER_STALL_SECONDS
         progress = Progress(stall_seconds, work_allowance(request))
         try:
             while not wait([reply], WATCH_SECONDS).done:
-                if abandoned():
-                    if sent.done():
-                        wire.send(self._connection, Cancel())
-                    if not wait([reply], GRACE_SECONDS).done:
-                        self.kill()
-                        raise Cancelled("cancelled")
-                elif progress.hung(time.monotonic(), self._cpu_seconds(), self._halted):
+                if abandoned() and not wait([reply], GRACE_SECONDS).done:
+                    raise Cancelled("cancelled")
+                if progress.hung(time.monotonic(), self._cpu_seconds(), self._halted):
                     raise ModelFailed(f"{self.model.name} hung and was ended")
             return reply.result()
         except OSError:
             self.kill()
             raise ModelFailed(f"{self.model.name} {_fate(self._process.returncode)}") from None
-        except ModelFailed:
+        except (Cancelled, ModelFailed):
             self.kill()
             raise
 
@@ -99,8 +93,8 @@ class Child:
         if self._npu_lock is not None:
             os.close(self._npu_lock)
 
-    def _receive(self, request: wire.Request[R], sent: Future[None]) -> R:
-        sent.result()
+    def _exchange(self, request: wire.Request[R]) -> R:
+        wire.send(self._connection, request)
         try:
             return wire.receive_reply(self._connection, request)
         except ConnectionError:

@@ -7,12 +7,10 @@ import resource
 import signal
 import socket
 import sys
-import threading
 from contextlib import suppress
 from functools import reduce
 from operator import or_
 from pathlib import Path
-from queue import SimpleQueue
 from typing import Any
 
 from aime_appliance.board import machine
@@ -29,10 +27,6 @@ class Load(wire.Request[None], frozen=True):
     engine: str
     location: str
     settings: Settings
-
-
-class Cancel(wire.Request[None], frozen=True):
-    """It has no reply of its own. An engine with a `cancel` method ends its request, and stays loaded."""
 
 
 def main(descriptor: int, arbiter: int) -> None:
@@ -53,29 +47,15 @@ def main(descriptor: int, arbiter: int) -> None:
         wire.send_failure(connection, error if isinstance(error, AimeError) else cause)
         return
     wire.send_value(connection, None)
-    requests: SimpleQueue[object] = SimpleQueue()
-    threading.Thread(target=_listen, args=(connection, engine, requests), daemon=True).start()
-    while request := requests.get():
+    known = reduce(or_, REQUESTS)
+    while True:
+        request = wire.receive(connection, known)
         try:
             wire.send_value(connection, engine(request))
         except AimeError as error:
             wire.send_failure(connection, error)
         except Exception as error:
             wire.send_failure(connection, ModelFailed(str(explained(error))))
-
-
-def _listen(connection: socket.socket, engine: object, requests: SimpleQueue[object]) -> None:
-    """Messages are read in order, so a late Cancel cannot hit the request after its own."""
-    known = reduce(or_, [Cancel, *REQUESTS])
-    try:
-        while True:
-            message = wire.receive(connection, known)
-            if not isinstance(message, Cancel):
-                requests.put(message)
-            elif hasattr(engine, "cancel"):
-                engine.cancel()
-    finally:
-        requests.put(None)
 
 
 if __name__ == "__main__":

@@ -73,14 +73,6 @@ def test_hanging_up_cancels_running_and_waiting_requests(home):
         assert rig.loads() == ["cpu-llm", "cpu-llm"]
 
 
-def test_an_engine_that_heeds_a_cancel_stays_loaded(home):
-    with arbiter(home, limits={"child.GRACE_SECONDS": 60}) as rig:
-        with pytest.raises(Cancelled):
-            rig.ask(llm("heed me"), abandoned=(home / "started-me").exists)
-        assert rig.ask(llm("echo next")).text == "next"
-        assert rig.loads() == ["cpu-llm"]
-
-
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])
 def test_children_end_with_the_arbiter(home, number):
     with arbiter(home) as rig:

@@ -3,11 +3,10 @@
 import fcntl
 import os
 import sys
-import threading
 import time
 from pathlib import Path
 
-from aime_appliance.errors import Cancelled, ContextOverflow, ModelFailed
+from aime_appliance.errors import ContextOverflow, ModelFailed
 from aime_appliance.protocol.models import Complete, Completion
 from aime_appliance.protocol.speech import Recognition, Word
 from tests.doubles.rock5 import caps_mhz
@@ -16,7 +15,6 @@ from tests.doubles.rock5 import caps_mhz
 class Puppet:
     def __init__(self, location, settings):
         self.name, self.settings = location.name, settings
-        self.cancelled = threading.Event()
         with Path(settings.home, "loads").open("a") as loads:
             print(self.name, os.getpid(), file=loads)
         if Path(settings.home, f"broken-{self.name}").exists():
@@ -58,16 +56,6 @@ class Puppet:
             sum(range(200_000))
             time.sleep(0.01)
         return os.getpid()
-
-    def heed(self, name):
-        """Work until cancelled."""
-        self.cancelled.clear()
-        Path(self.settings.home, f"started-{name}").touch()
-        self.cancelled.wait()
-        raise Cancelled("cancelled")
-
-    def cancel(self):
-        self.cancelled.set()
 
     def chatter(self, text):
         print(text, flush=True)
