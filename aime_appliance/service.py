@@ -92,6 +92,7 @@ def _listening(settings: Settings, name: wire.ServiceName, under_systemd: bool) 
 
         listener = socket.socket(fileno=listen_fds()[0])
         listener.set_inheritable(False)
+        del os.environ["LISTEN_PID"]  # or cheroot would take this socket for its port
         yield listener
         return
     Path(settings.home).mkdir(mode=0o700, parents=True, exist_ok=True)
