@@ -34,6 +34,4 @@ with tempfile.TemporaryDirectory() as temporary:
         minutes = json.loads(
             run(*command, cwd=folder, env=os.environ | {"AIME_HOME": f"{folder}/{name}-home"})
         )
-        print(
-            f"{name}: {minutes['title']!r}, {len(minutes['decisions'])} decisions, {len(minutes['todos'])} to-dos"
-        )
+        print(f"{name}: {minutes['title']!r}, {len(minutes['todos'])} to-dos")

@@ -4,15 +4,19 @@ import re
 
 from aime_appliance.analysis.tongue import WORD, Tongue, folded
 
-NEW_WORD_SHARE = 0.34
+NEW_WORD_SHARE = 0.25
 _CLAUSE_END = re.compile(r"[,;:.!?]\s+|\s[-–—]\s|\s(?:but|because|so|and|aber|sondern|weil|und|но|а|и)\s")
 
 
-def supported(text: str, evidence: str, context: str, tongue: Tongue) -> bool:
+def supported(
+    text: str, evidence: str, context: str, tongue: Tongue, new_words: float = NEW_WORD_SHARE
+) -> bool:
     """Names, numbers, dates and negations must agree with the evidence. Other words may lie around it."""
+    said = tongue.stems(f"{evidence} {context}")
+    clauses = [tongue.stems(clause) - tongue.wording for clause in _CLAUSE_END.split(text)]
     return (
         invents_nothing(text, evidence, tongue)
-        and _new_share(text, f"{evidence} {context}", tongue) <= NEW_WORD_SHARE
+        and all(len(stems - said) <= new_words * len(stems) for stems in clauses)
         and _negations_agree(text, evidence, tongue)
     )
 
@@ -21,20 +25,19 @@ def invents_nothing(text: str, source: str, tongue: Tongue) -> bool:
     """No number, date or name that the source lacks."""
     if not tongue.numbers(text, lone_ones=False) <= tongue.numbers(source):
         return False
+    text, source = text.translate(tongue.signs), source.translate(tongue.signs)
     said = {tongue.root(word) for word in WORD.findall(source)}
     # A capital letter may mark a name, and in German every noun has one: all of them need a source.
-    risky = (
-        word for word in WORD.findall(text) if word != word.lower() or tongue.root(word) in tongue.calendar
-    )
+    risky = (word for word in WORD.findall(text) if word != word.lower() or tongue.root(word) in tongue.exact)
     return all(_was_said(word, said, tongue) or tongue.numbers(word) for word in risky)
 
 
 def _was_said(word: str, said: set[str], tongue: Tongue) -> bool:
     """In any inflection. In German also as a part of a compound, or as a compound of what was said."""
     root = tongue.root(word)
-    if root in said or (root in tongue.calendar and word != "may"):
+    if root in said or (root in tongue.exact and word != "may"):
         return root in said
-    if root in tongue.wording_roots or folded(word) in tongue.empty:
+    if root in tongue.wording_roots or folded(word) in tongue.empty or tongue.cue("common_noun", word):
         return True
     if tongue.code != "de":
         return False
@@ -44,11 +47,6 @@ def _was_said(word: str, said: set[str], tongue: Tongue) -> bool:
         {tongue.root(head), tongue.root(head.removesuffix("s"))} & known and tongue.root(tail) in known
         for head, tail in halves
     )
-
-
-def _new_share(text: str, source: str, tongue: Tongue) -> float:
-    stems = tongue.stems(text) - tongue.wording
-    return len(stems - tongue.stems(source)) / len(stems) if stems else 0
 
 
 def _negations_agree(text: str, evidence: str, tongue: Tongue) -> bool:

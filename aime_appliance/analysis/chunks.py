@@ -40,7 +40,15 @@ class Sentence:
 
     @cached_property
     def terms(self) -> frozenset[str]:
-        return self.stems | self.tongue.numbers(self.text, lone_ones=False)
+        return self.tongue.terms(self.text)
+
+    @property
+    def telling(self) -> frozenset[str]:
+        return self.terms - self.tongue.wording
+
+    @property
+    def asks(self) -> bool:
+        return self.text.endswith("?")
 
     @property
     def quotable(self) -> bool:
@@ -49,8 +57,8 @@ class Sentence:
     @cached_property
     def shown(self) -> str:
         """What the model reads of it: nothing of a mere "Mm-hmm, yeah"."""
-        telling = self.stems or any(map(str.isdigit, self.text)) or self.has("refusal") or self.has("assent")
-        return self.tidy if telling or not self.tongue.has_cues else ""
+        matters = self.terms or self.has("refusal") or self.has("assent")
+        return self.tidy if matters or not self.tongue.has_cues else ""
 
     @cached_property
     def cost(self) -> int:

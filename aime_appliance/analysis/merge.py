@@ -17,6 +17,9 @@ _PRECEDENCE = ("decision", "todo", "question", "point")
 
 def wording(note: Note, sentences: Sequence[Sentence]) -> str:
     text = note.text or sentences[note.evidence[0]].tidy.strip(" ,;")
+    for cue in ("lead_in", "doer") if note.kind == "todo" else ("lead_in",):
+        if found := note.tongue.cue(cue, text):
+            text = text[found.end() :].lstrip() or text
     return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!", "。")) else ".")
 
 
@@ -55,8 +58,7 @@ def weightiest(points: list[Note], sentences: Sequence[Sentence]) -> list[Note]:
 
 
 def _terms(note: Note, sentences: Sequence[Sentence]) -> frozenset[str]:
-    text = wording(note, sentences)
-    return (note.tongue.stems(text) - note.tongue.wording) | note.tongue.numbers(text, lone_ones=False)
+    return note.tongue.terms(wording(note, sentences)) - note.tongue.wording
 
 
 def _facts(terms: frozenset[str], note: Note) -> frozenset[str]:
@@ -71,12 +73,14 @@ def _is_same(
         return note.text is None or shared >= min(len(terms), len(other_terms)) / 2
     if note.kind == "todo" and not terms <= other_terms:  # two people's like tasks are two tasks
         return False
+    if note.kind == "point" and len(other_terms) > 1 and other_terms <= terms and other.kind == "decision":
+        return True
     return _facts(terms, note) <= other_terms and shared >= SAME_SHARE * len(terms)
 
 
 def _is_reversed(note: Note, decisions: list[Note], turns: list[int], sentences: Sequence[Sentence]) -> bool:
     """By a later decision on the same subject that comes with a change of mind, or with other figures."""
-    terms = _terms(note, sentences) | sentences[note.evidence[0]].terms - note.tongue.wording
+    terms = _terms(note, sentences) | sentences[note.evidence[0]].telling
     facts = _facts(terms, note)
     for later in (other for other in decisions if other.evidence[0] > max(note.evidence)):
         later_terms = _terms(later, sentences)

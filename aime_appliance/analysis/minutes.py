@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 
 from aime_appliance.analysis import merge, notes, tasks
 from aime_appliance.analysis.chunks import Sentence, chunks, sentences_of
-from aime_appliance.analysis.judge import Judge
+from aime_appliance.analysis.judge import judged
 from aime_appliance.analysis.notes import Kind, Note, Reading
-from aime_appliance.analysis.summary import summarise
+from aime_appliance.analysis.summary import Summary
 from aime_appliance.analysis.tongue import tongue
 from aime_appliance.analysis.translation import translated
 from aime_appliance.analysis.writer import Writer
@@ -93,9 +93,7 @@ class Analysis:
             raise BadInput("too little was said to write minutes")
 
     def _findings(self, taken: list[Note]) -> list[Note]:
-        judge = Judge(self._sentences)
-        judged = [note for note in map(judge.judged, [*taken, *judge.overlooked()]) if note]
-        found = merge.merged(judged, self._sentences)
+        found = merge.merged(judged(taken, self._sentences), self._sentences)
         points = merge.weightiest([note for note in found if note.kind == "point"], self._sentences)
         return [note for note in found if note.kind != "point" or note in points]
 
@@ -104,10 +102,9 @@ class Analysis:
             return "", ""
         spoken = [note.tongue.code for note in found]
         main = max(dict.fromkeys(spoken), key=spoken.count)
-        title, overview = summarise(
-            [note for note in found if note.tongue.code == main], tongue(main), self._writer
-        )
-        return self._translated(title or "", main, language), self._translated(overview, main, language)
+        in_main = [note for note in found if note.tongue.code == main]
+        title, overview = Summary(in_main, tongue(main), self._writer).write()
+        return self._translated(title, main, language), self._translated(overview, main, language)
 
     def _translated(self, text: str, source: str, target: str) -> str:
         translation = translated(text, tongue(source), tongue(target), self._writer)

@@ -86,27 +86,25 @@ def _anchored(
     text = statement.text
     if statement.label == "todo" and (doer := tongue.cue("doer", text)):  # the model guesses; code knows
         text = text[doer.end() :].strip()
-    wanted = tongue.stems(text) | tongue.numbers(text, lone_ones=False)
+    wanted = tongue.terms(text)
     held = {index: wanted & sentences[index].terms for index in chunk if sentences[index].quotable}
     spread = Counter(term for terms in held.values() for term in terms)
     weight = {
         term: 1 / math.sqrt(count) / (3 if term in tongue.wording else 1) for term, count in spread.items()
     }
     kind = statement.label if statement.label in ("decision", "todo", "question") else "point"
-    evidence = _best_cover(
-        held,
-        weight,
-        {index for index in held if len(held[index]) > 1 and _sounds_like(kind, sentences[index])},
-    )
+    favoured = {index for index in held if len(held[index]) > 1 and _sounds_like(kind, sentences[index])}
+    evidence = _best_cover(held, weight, favoured)
     covered = frozenset[str]().union(*(held[index] for index in evidence))
     telling = wanted - tongue.wording
     if len(covered) < 2 or not telling or len(covered & telling) < len(telling) / 2:
         return None
     quoted = ". ".join(sentences[index].tidy for index in sorted(evidence))
     context = " ".join(sentences[index].tidy for index in chunk)
-    sound = len(text.split()) <= MAX_NOTE_WORDS and checks.supported(
-        text, f"{quoted}. {hints}", context, tongue
-    )
+    # People act on decisions and tasks, so those may not hold a single word that nobody said.
+    new_words = 0 if kind in ("decision", "todo") and tongue.has_cues else checks.NEW_WORD_SHARE
+    brief = len(text.split()) <= MAX_NOTE_WORDS
+    sound = brief and checks.supported(text, f"{quoted}. {hints}", context, tongue, new_words)
     return Note(kind, text if sound else None, evidence, tongue)
 
 

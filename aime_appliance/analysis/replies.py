@@ -18,6 +18,7 @@ _LABELS: dict[Label, str] = {
 }
 _ANY_LABEL = "|".join(f"(?P<{label}>{pattern})" for label, pattern in _LABELS.items())
 _LABELLED = re.compile(rf"(?:{_ANY_LABEL})(?: \d+)?\s*(?::|$|\s[-–]\s)\s*", re.IGNORECASE)
+_TAGGED = re.compile(rf"\s*[(\[](?:{_ANY_LABEL})[)\]]:?\s*", re.IGNORECASE)
 _BULLET = re.compile(r"^(?:[-*•#>]+\s*|\d{1,2}[.)]\s+)+")
 _DEBRIS = re.compile(
     r"[{}\[\]<>`|\\\ufffd]|\.\.\.|…|\"\s*:|://|\b(?:null|undefined|n/a)\b|^none\b|(\b\w+\b)(?:\W+\1\b){2}|(.{8,80}?)\W*\2|(\D)\3{4}",
@@ -39,7 +40,7 @@ def statements(reply: str, truncated: bool) -> list[Statement]:
         inside, closing, after = rest.rpartition("}")
         found += _from_json(_repaired("{" + (inside + closing or rest)), None)
         found += _from_lines(after if closing else "")
-    if truncated and not reply.rstrip().endswith((".", "?", "}")):
+    if truncated and not reply.rstrip().endswith((".", "?", "}", ")")):
         found = found[:-1]
     tidied = (Statement(label, " ".join(text.split()).strip(" ,;*_")) for label, text in found)
     return list(dict.fromkeys(s for s in tidied if _is_clean(s.text)))
@@ -63,9 +64,9 @@ def _is_clean(text: str) -> bool:
 
 
 def _label(text: str) -> tuple[Label | None, str]:
-    found = _LABELLED.match(text)
+    found = _LABELLED.match(text) or _TAGGED.search(text)
     label = next((label for label in _LABELS if found and found[label]), None)
-    return label, text[found.end() :] if found else text
+    return label, text[: found.start()] + text[found.end() :] if found else text
 
 
 def _from_lines(text: str) -> Iterator[Statement]:

@@ -9,9 +9,7 @@ from aime_appliance.records import Passage
 
 _NAME = r"[^\W\d_a-zäöüßа-яё][^\W\d_]+(?:[ -][^\W\d_a-zäöüßа-яё][^\W\d_]+){0,2}"
 _ADDRESSED = re.compile(rf"(?:^|, )({_NAME})(?=, |[?.!]$)")
-_ARTICLES = frozenset(
-    ["the", "a", "an", "this", "that", "our", "der", "die", "das", "ein", "eine", "unser", "unsere"]
-)
+_ARTICLE = re.compile(r"the|an?|this|that|our|der|die|das|eine?|unsere?", re.IGNORECASE)
 
 
 def is_task(index: int, sentences: Sequence[Sentence]) -> bool:
@@ -25,6 +23,14 @@ def is_task(index: int, sentences: Sequence[Sentence]) -> bool:
                 return False
             return cue == "your_task" or not sentence.tongue.cue("hedge", before)
     return _named_subject(sentence) is not None
+
+
+def is_dated_task(index: int, sentences: Sequence[Sentence]) -> bool:
+    """Plain enough to be listed without the model."""
+    sentence = sentences[index]
+    personal = sentence.has("own_task") or sentence.has("your_task") or _named_subject(sentence)
+    dated = _deadlines(sentence) or (personal and sentence.has("due") and sentence.has("work"))
+    return bool(dated) and is_task(index, sentences)
 
 
 def owner(evidence: Sequence[int], sentences: Sequence[Sentence], passages: Sequence[Passage]) -> str | None:
@@ -84,7 +90,7 @@ def _named_subject(sentence: Sentence) -> str | None:
             lead, name = name.split(maxsplit=1)
         else:
             lead = "".join(sentence.tidy[: found.start()].split()[-1:])
-        if _is_name(name, sentence) and lead.lower() not in _ARTICLES:
+        if _is_name(name, sentence) and not _ARTICLE.fullmatch(lead):
             return name
     return None
 

@@ -28,6 +28,8 @@ class _Knowledge(msgspec.Struct, forbid_unknown_fields=True):
     empty: str = ""
     wording: str = ""
     calendar: str = ""
+    measures: str = ""
+    signs: dict[str, str] = {}
     trial: str = ""
     month: str = ""
     cues: dict[str, str] = {}
@@ -57,6 +59,8 @@ class Tongue:
         self.wording = self.stems(known.wording)
         self.wording_roots = frozenset(map(self.root, known.wording.split()))
         self.calendar = frozenset(map(self.root, known.calendar.split()))
+        self.exact = self.calendar | frozenset(map(self.root, known.measures.split()))
+        self.signs = {ord(sign): f" {word} " for sign, word in known.signs.items()}
         self.calendar_stems = self.stems(known.calendar)
         self.trial = self.stems(known.trial)
         self.patterns = {
@@ -87,13 +91,17 @@ class Tongue:
         return self.root(word)[:_STEM_LETTERS]
 
     def is_content(self, word: str) -> bool:
-        return folded(word) not in self.empty and len(word) > (1 if self.has_cues else 3)
+        return (folded(word) not in self.empty or word == "May") and len(word) > (1 if self.has_cues else 3)
 
     def stems(self, text: str) -> frozenset[str]:
         """Of the words that carry meaning. Scripts without spaces count by character."""
         if self.code in ("zh", "ja", "th"):
             return frozenset(filter(str.isalpha, text))
         return frozenset(self.stem(word) for word in WORD.findall(text) if self.is_content(word))
+
+    def terms(self, text: str) -> frozenset[str]:
+        """What two texts are compared by: stems and numbers."""
+        return self.stems(text) | self.numbers(text, lone_ones=False)
 
     def numbers(self, text: str, lone_ones: bool = True) -> frozenset[str]:
         """In digits, however they were written. A lone "one" is often no number at all."""

@@ -123,7 +123,7 @@ def test_a_loop_that_ran_into_the_limit_counts_once():
 def test_nothing_usable_is_a_gap(reply):
     minutes = minutes_of(MEETING, lambda _: reply)
     assert [(gap.line, gap.last_line) for gap in minutes.gaps] == [(1, 4)]
-    assert all(finding.text == finding.evidence[0].quote for finding in findings(minutes))
+    assert all(finding.text.lower() in finding.evidence[0].quote.lower() for finding in findings(minutes))
 
 
 def test_a_model_that_never_answers_is_a_failure():

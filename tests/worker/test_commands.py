@@ -23,8 +23,9 @@ def test_an_items_life(llm, meeting, tmp_path, monkeypatch):
     minutes = json.loads(done.stdout)
     assert (done.returncode, minutes["id"], minutes["participants"]) == (0, 1, ["Anna", "Ben"])
     said = "I will send the contract to the landlord by Friday."
+    task = "Send the contract to the landlord by Friday."
     evidence = [{"quote": said, "speaker": "Ben", "line": 2}]
-    assert minutes["todos"] == [{"text": said, "owner": "Ben", "due": "Friday", "evidence": evidence}]
+    assert minutes["todos"] == [{"text": task, "owner": "Ben", "due": "Friday", "evidence": evidence}]
     assert (minutes["stats"]["llm_calls"], minutes["stats"]["after_stop"]) == (len(llm.prompts), None)
     assert not answers("worker")
     assert json.loads(aime("show", 1, "--format", "json").stdout) == minutes

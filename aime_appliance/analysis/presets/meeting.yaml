@@ -5,13 +5,8 @@ notes: |-
   Transcript:
   {text}
 
-  Write up to {count} notes on what matters most in this transcript, in {language}. Each note is one short, complete sentence on its own line, and names its subject in the transcript's own words.
-  Begin each line with one of these labels:
-  DECISION: for what the group finally agreed on
-  TODO: for work that someone will do after the meeting
-  OPEN: for a question left unanswered
-  FACT: for an important fact or argument
-  Use only labels that apply. Leave out greetings and small talk.{focus}
+  Write the {count} most important notes for the minutes as a numbered list. Cover key facts and figures, decisions, tasks and open questions. Each note is one short, complete sentence that names its subject. Begin each note with FACT:, DECISION:, TODO: or OPEN:. Leave out greetings and small talk.{focus}
+  Write every sentence in {language}.
 retry: |-
   Transcript:
   {text}

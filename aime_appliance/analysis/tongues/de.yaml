@@ -16,6 +16,8 @@ wording: >
 calendar: >
   montag dienstag mittwoch donnerstag freitag samstag sonntag januar februar märz april mai juni juli august
   september oktober november dezember heute morgen übermorgen gestern
+measures: prozent euro dollar cent dutzend hälfte doppelt hunderte tausende million milliarde
+signs: {"%": Prozent, "€": Euro, "$": Dollar}
 trial: test hallo hört hören mikrofon aufnahme läuft probe
 cues:
   filler: ä+h+m*|ö+h+m*|h?mm+|mhm
@@ -36,7 +38,7 @@ cues:
     ^(?:nein|nee)|zu (?:teuer|riskant)|lieber nicht|bin dagegen|keine gute idee|auf keinen fall|machen wir nicht|kommt nicht in ?frage|geht nicht
   reversal: stattdessen|statt|anstatt|doch (?:nicht|kein\w*|lieber|erst)|nun doch|planänderung|revidier\w+|zurückgenommen|nehmen .{0,40} zurück|nicht mehr|korrektur|hinfällig|aufgehoben|ändern
   own_task: |
-    ich (?:werde|übernehme|kümmere|schicke|sende|schreibe|mache|erstelle|prüfe|kläre|rufe|bereite|besorge|bestelle|organisiere|muss|buche|frage .{0,30} (?:an|nach))|
+    ich \w+e(?= (?:\w+ ){0,6}bis )|ich (?:werde|übernehme|kümmere|schicke|sende|schreibe|mache|erstelle|prüfe|kläre|rufe|bereite|besorge|bestelle|organisiere|muss|buche|frage .{0,30} (?:an|nach))|
     (?:werde|übernehme|kümmere|schicke|sende|schreibe|mache?|erstelle|prüfe|kläre|erledige) ich
   your_task: (?:kannst|könntest|würdest|übernimmst|machst) du|(?:können|könnten|würden|übernehmen) sie|(?<!ich )bitte(?= \w)|du (?:übernimmst|kümmerst|machst|schickst)
   task: aufgabe:|to-?dos?|jemand (?:muss|sollte)|wir müssen noch|muss noch
@@ -45,6 +47,8 @@ cues:
     (?:schick|send|schreib|erstell|prüf|klär|bestell|kümmer|buch|organisier|aktualisier|erledig)e?(?:t|n)|übernimmt|übernehmen|vorbereiten|bereitet|anrufen|zuständig
   deadline: |
     bis(?: zum| zur| spätestens)?
+  left_open: offene[rn]? (?:frage|punkt)|(?:noch|bleibt) offen|offen (?:ist|bleibt)|(?:unklar|nicht (?:klar|entschieden|geklärt)), ob
+  amount: prozent|euro|dollar|\d+ ?[%€]
   in_meeting: |
     ich (?:werde|mache) (?:\w+ ){0,3}(?:anfangen|zeigen|sagen|erklären|kurz)|ich rufe .{0,80} auf|das wort|handzeichen|nächste folie|fangen wir an|
     hört ihr|(?:hören|sehen) sie|zum (?:schluss|ende) kommen|kommen sie .{0,20}zum (?:schluss|ende)|platz (?:zu )?nehmen|zwischenfrage

@@ -25,6 +25,9 @@ wording: >
 calendar: >
   monday tuesday wednesday thursday friday saturday sunday january february march april may june july august september
   october november december today tomorrow yesterday tonight
+# Like dates, these must be in the evidence itself.
+measures: percent euro dollar pound cent dozen half double twice hundred thousand million billion day week month year hour
+signs: {"%": percent, "€": euro, "$": dollar, "£": pound}
 trial: test testing check hello hear microphone mic recording working
 cues:
   filler: u+[mh]+|e+rm?|m+-?h+m+|uh-huh|h?mm+
@@ -33,7 +36,7 @@ cues:
     (?<!be )decided|(?:the|our|final|a new) decision(?: is|:)|decision:|(?:we|they)(?:'ve| have| all|'re| are)* agreed?|
     (?:it's|it is|it was|that's|that is) (?:agreed|settled|final)|^agreed|we(?:'ll| will|'re going|'re gonna| are going)?(?: to)? (?:go|stick) with|
     we're going with|let's go with|(?:is|was|been|are) (?:approved|adopted|resolved)|we (?:approve|decide|chose)|we(?:'ve| have) (?:approved|chosen)|voted to
-  claim: decided|decision|agreed|approved|adopted|chose|chosen|resolved
+  claim: consensus|decided|decision|agreed|approved|adopted|chose|chosen|resolved
   resolve: we(?:'ll| will| won't|'re going| are going|'re not| are not)|let's
   intent: |
     let's|let us|we(?:'ll| will| shall| won't| must)|we(?:'re| are)(?: not| just| definitely)? (?:going|gonna|\w+ing)|we (?:have|need|got|want) to|
@@ -46,21 +49,29 @@ cues:
   acceptance: |
     ^(?:yes|yeah|yep|sure|okay|ok|of course|will do|no problem|fine|certainly|alright|all right)|i(?:'ll| will| can)
   refusal: |
-    ^(?:no|nope|nah)(?! (?:problem|objection|worries))|i disagree|i don't think (?:so|we|that)|too (?:expensive|risky|costly)|rather not|let's not|
+    ^(?:no|nope|nah)(?! (?:problem|objection|worries))|i(?: am|'m) against|we will not|i disagree|i don't think (?:so|we|that)|too (?:expensive|risky|costly)|rather not|let's not|
     (?:bad|not a good) idea|can't (?:afford|do)|we won't|we(?:'re| are) not (?:going|doing)|rejected|turned down|out of the question
   reversal: |
     instead|after all|scrap (?:that|the)|change of plans?|chang\w+ (?:our|my|that|the) (?:minds?|decision|plan)|revers\w+|no longer|
     on second thoughts?|revis\w+|take that back|cancel\w*|forget (?:that|the|what)|overturn\w*|is off|correction|replaces?
   own_task: i(?:'ll| will| shall|'m going to|'m gonna| am going to| have to| need to| must)|i can (?:do|take|send|handle|write|ask|check|get)|leave (?:it|that) (?:to|with) me
   your_task: |
-    (?:can|could|would|will) you|please|you(?:'ll| will|'re going to|'re gonna| are going to| need to| have to)|i(?:'d like| want| need) you to|your (?:job|task)
+    (?:can|could|would|will) you|please(?! (?:take|have|help|sit|go|come|feel|continue)\b)|you(?:'ll| will|'re going to|'re gonna| are going to| need to| have to)|i(?:'d like| want| need) you to|your (?:job|task)
   task: action items?|to-?dos?|(?:someone|somebody) (?:needs|has|should|must)|we (?:still )?(?:need|have) to|needs? to be|will be working|(?:is|are) (?:going to|gonna) (?:be )?work\w*
   named_task: (?:will|'ll|is going to|is gonna|is to|should|needs to|has to|takes|is responsible|owns)
   work: |
     send|write|prepare|check|call|draft|book|order|update|review|ask|contact|organi[sz]e|arrange|finish|fix|work\w*|look into|take care|handle|set up|follow up|schedule|e-?mail|test|find out|responsible
   deadline: by|until|before
   doer: |
-    ^(?:[\w'-]+ ){1,3}?(?:will|is to|should|needs? to|is going to)(?! not| be\b)
+    ^(?:[\w'-]+ ){1,3}?(?:will|is to|should|needs? to|is going to)(?! not| be\b)|^i(?:'ll|'m going to|'m gonna)(?! not| be\b)
+  lead_in: |
+    ^(?:(?:so|and|but|then|well|okay|ok|yeah|yes|right|alright|oh|now|i mean|you know),? )+
+  common_noun: |
+    ^\w{4,}(?:tion|ment|ness)s?$
+  left_open: |
+    open (?:question|issue|point)|(?:question|issue|point) (?:is|remains|stays) (?:still )?open|(?:not|n't) (?:yet )?(?:know|decided?|clear)(?: yet)? (?:whether|if)|to be decided
+  amount: percent|per cent|euros?|dollars?|pounds?|\d+ ?[%€]|[$€£]\d+
+  vague: i (?:think|guess|mean|thought|don't know)|you know|(?:kind|sort) of|whatever|stuff|or something
   in_meeting: |
     (?:i|we)(?:'ll| will|'m going to|'m gonna) (?:just |now |first |quickly )*(?:start|begin|show|say|talk|tell|explain|go (?:first|next|through|over|on|back)|draw|hand|open|skip|move on|be (?:quick|brief|honest))|
     (?:can|could) you (?:all )?(?:hear|see|repeat|go (?:back|to)|tell (?:us|me)|explain)|next slide|let's (?:start|begin|get started|move on|see|say|wrap|go on)
