@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from aime_appliance.protocol.recorder import Start, Stop
+from aime_appliance.recorder.microphone import SoundCards
 from tests.recorder import rig
 from tests.support import wait_until
 
@@ -56,8 +57,17 @@ def cost(folder, seconds, rate, channels, form):
 
 
 def cpu_seconds(pid):
+    """With those of its children."""
     fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+    return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+
+
+def cost_of_looking():
+    """Without the setting `mic`, the recorder also asks udev once a second."""
+    cards, began = SoundCards("", on_board=True), time.process_time()
+    for _ in range(1000):
+        cards.find()
+    print(f"looking for USB microphones: {(time.process_time() - began) / 1000:.3%} of a core more")
 
 
 if __name__ == "__main__":
@@ -75,3 +85,4 @@ if __name__ == "__main__":
         )
         for device in [(16_000, 1, "S16_LE"), (48_000, 2, "S24_3LE"), (96_000, 4, "S32_LE")]:
             cost(Path(tempfile.mkdtemp(dir=top)), arguments.seconds, *device)
+    cost_of_looking()

@@ -17,6 +17,7 @@ class RecorderStatus(Struct, frozen=True, kw_only=True):
     seconds: float = 0.0
     marks: int = 0
     microphone: str | None = None
+    microphone_fault: str | None = None  # why there is none
     level_db: float | None = None  # of the last second, below full scale
     button: bool = False  # whether it is connected
     button_fault: str | None = None

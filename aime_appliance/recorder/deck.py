@@ -12,7 +12,7 @@ from aime_appliance.library.recording import Recording, uptime
 from aime_appliance.protocol.recorder import RecorderStatus
 from aime_appliance.recorder.meeting import Meeting
 from aime_appliance.recorder.meter import Meter
-from aime_appliance.recorder.microphone import MISSING, Microphone
+from aime_appliance.recorder.microphone import Microphone
 from aime_appliance.recorder.tape import DISK_FULL, Tape
 from aime_appliance.records import SAMPLE_RATE
 
@@ -171,6 +171,7 @@ class Deck:
             seconds=round(tape.seconds, 1) if tape else 0.0,
             marks=meeting.marks if meeting else 0,
             microphone=self._microphone_name,
+            microphone_fault=None if self._microphone_name else self._microphone.missing,
             level_db=round(meeting.meter.level_db, 1) if meeting and recording else None,
             hours_left=round(max(self._hours_left, 0), 1),
             stop_reason=self._stop_reason,
@@ -197,7 +198,7 @@ class Deck:
     def _idle_fault(self) -> str | None:
         if self._refusal and uptime() - self._refused_at < FAULT_SECONDS:
             return self._refusal
-        return None if self._microphone_name else MISSING
+        return None if self._microphone_name else self._microphone.missing
 
     def _reason_to_end(self, meeting: Meeting) -> str | None:
         if meeting.tape.recording and not meeting.tape.recording.item.folder.exists():

@@ -3,8 +3,10 @@
 import itertools
 import os
 import re
+import threading
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
@@ -23,7 +25,7 @@ from aime_appliance.sources import audio
 
 Block = NDArray[np.int16]
 CARD = re.compile(r"(?:CARD=|hw:(?!CARD=))([\w-]+)")
-MISSING = "no microphone found: plug one in"
+NO_UDEV = "microphones cannot be found without libudev (Debian: libudev1): install it, or set 'mic'"
 
 
 class Stream(Protocol):
@@ -36,6 +38,7 @@ class Stream(Protocol):
 
 class Microphone(Protocol):
     speed: float  # seconds of audio in a second
+    missing: str  # what to say while it is not there
 
     def find(self) -> str | None:
         """Its name, if it is there. It is not opened."""
@@ -54,10 +57,18 @@ class SoundCards:
     """The configured ALSA device. Without one, the board takes a USB microphone and a PC its default."""
 
     speed = 1.0
+    missing = "no microphone found: plug one in"
 
     def __init__(self, device: str, on_board: bool) -> None:
         self._device = device
         self._on_board = on_board
+        self._udev_lock = threading.Lock()
+        self._udev: pyudev.Context | None = None
+        try:
+            self._udev = pyudev.Context()  # once: looking for its library starts a process
+        except ImportError:
+            if not device:
+                self.missing = NO_UDEV
         alsa.prepare()
 
     def find(self) -> str | None:
@@ -67,7 +78,7 @@ class SoundCards:
         return next(iter(self._candidates().values()), None)
 
     def open(self, started: float | None = None) -> Stream:
-        fault = MicrophoneFault(MISSING)
+        fault = MicrophoneFault(self.missing)
         for device, name in self._candidates().items():
             try:
                 return _CardStream(alsa.Capture(device))
@@ -78,25 +89,21 @@ class SoundCards:
     def _candidates(self) -> dict[str, str]:
         if self._device:
             return {self._device: self._device}
-        inputs = _inputs()
+        inputs = self._inputs()
         usb = {device: name for device, (name, bus) in inputs.items() if bus == "usb"}
         # The board's own jack and HDMI input are always there, and would record nothing.
         return usb if self._on_board or not inputs else {"default": "default"} | usb
 
-
-def _inputs() -> dict[str, tuple[str, str | None]]:
-    """Name and bus of each ALSA device that can capture."""
-    try:
-        devices = list(pyudev.Context().list_devices(subsystem="sound", sys_name="pcmC*c"))
-    except (ImportError, pyudev.DeviceNotFoundError):  # no libudev, or unplugged this moment
-        return {}
-    found = {}
-    for device in devices:
-        if card := device.parent:
-            name = card.properties.get("ID_MODEL", card.sys_name).replace("_", " ")
-            address = device.sys_name.removeprefix("pcmC").removesuffix("c").replace("D", ",")
-            found[f"hw:{address}"] = (name, card.properties.get("ID_BUS"))
-    return found
+    def _inputs(self) -> dict[str, tuple[str, str | None]]:
+        """Name and bus of each ALSA device that can capture."""
+        found = {}
+        with self._udev_lock, suppress(pyudev.DeviceNotFoundError):  # unplugged this moment
+            for device in self._udev.list_devices(subsystem="sound", sys_name="pcmC*c") if self._udev else ():
+                if card := device.parent:
+                    name = card.properties.get("ID_MODEL", card.sys_name).replace("_", " ")
+                    address = device.sys_name.removeprefix("pcmC").removesuffix("c").replace("D", ",")
+                    found[f"hw:{address}"] = (name, card.properties.get("ID_BUS"))
+        return found
 
 
 class _CardStream:
@@ -122,6 +129,7 @@ class PlayedFile:
     def __init__(self, path: Path, speed: float) -> None:
         self.path = path
         self.speed = speed
+        self.missing = f"the microphone's file, {path}, does not exist"
 
     def find(self) -> str | None:
         return self.path.name if self.path.is_file() else None

@@ -29,7 +29,7 @@ def recorder_running(settings: Settings) -> Iterator[None]:
 def microphone(settings: Settings) -> Findings:
     status = wire.call(settings, "recorder", recorder.GetStatus())
     if not (status.microphone or settings.mic):
-        yield "FAIL" if has_units(settings) else "note", "none found: to record, plug in a USB microphone"
+        yield "FAIL" if has_units(settings) else "note", status.microphone_fault or "none"
         return
     if status.state == "paused":
         yield "note", f"{status.microphone} stays off while the meeting is paused"
