@@ -15,6 +15,7 @@ from piper import PiperVoice, SynthesisConfig
 
 HERE = Path(__file__).parent
 RATE = 22_050
+CLEAR = SynthesisConfig(volume=0.6, noise_scale=0, noise_w_scale=0)  # the same every time
 VOICES = {
     "Anna": "en/en_US/ljspeech/medium/en_US-ljspeech-medium",
     "John": "en/en_US/john/medium/en_US-john-medium",
@@ -38,8 +39,8 @@ def main() -> None:
     parts = [pause(0.5)]
     for line in (HERE / "meeting.txt").read_text().splitlines():
         name, text = line.split(": ", 1)
-        for sentence in voices[name].synthesize(text, SynthesisConfig(volume=0.6)):
-            parts += [sentence.audio_float_array, pause(0.2)]
+        for sentence in voices[name].synthesize(text, CLEAR):
+            parts += [sentence.audio_float_array, pause(0.35)]
         parts.append(pause(random.uniform(0.1, 0.6)))
     frame = av.AudioFrame.from_ndarray(np.concatenate(parts)[None], format="flt", layout="mono")
     frame.sample_rate = RATE

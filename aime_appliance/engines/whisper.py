@@ -5,6 +5,7 @@ from pathlib import Path
 import ctranslate2
 import numpy as np
 from faster_whisper import WhisperModel
+from faster_whisper.transcribe import Segment
 from numpy.typing import NDArray
 
 from aime_appliance.config import Settings
@@ -12,7 +13,7 @@ from aime_appliance.engines.hearing import threads, waveform
 from aime_appliance.protocol.speech import IdentifyLanguage, Languages, RecogniseAs, Recognition, Word
 from aime_appliance.records import SAMPLE_RATE
 
-TOKENS_A_SECOND = 20  # more than anyone says in any script; it ends a loop early
+TOKENS_A_SECOND = 20  # more than anyone says in any script; a reply that long is a loop
 
 
 class Whisper:
@@ -34,22 +35,30 @@ class Whisper:
         if isinstance(request, IdentifyLanguage):
             features = self._model.feature_extractor(audio)[:, :-1]  # as transcribe() cuts them
             return Languages(dict(self._model.detect_language(features=features)[2]), self._name)
-        segments, _ = self._model.transcribe(
-            audio,
-            language=request.language,
-            beam_size=1,
-            temperature=0,
-            condition_on_previous_text=False,
-            without_timestamps=True,
-            word_timestamps=True,
-            max_new_tokens=min(10 + TOKENS_A_SECOND * len(audio) // SAMPLE_RATE, 440),
-        )
-        # Later segments would be guesses at the silence after the last word.
-        words = next((segment.words for segment in segments), [])
+        limit = min(10 + TOKENS_A_SECOND * len(audio) // SAMPLE_RATE, 440)
+        segment = self._first_segment(audio, request.language, max_new_tokens=limit)
+        if segment and len(segment.tokens) >= limit - 1:
+            segment = self._first_segment(
+                audio, request.language, max_new_tokens=limit, no_repeat_ngram_size=3
+            )
+        words = segment.words if segment else []
         return Recognition(
             [Word(word.word, float(word.start), float(word.end), float(word.probability)) for word in words],
             self._name,
         )
+
+    def _first_segment(self, audio: NDArray[np.float32], language: str, **limits: int) -> Segment | None:
+        """It holds all the words. Later ones would be guesses at the silence after them."""
+        segments, _ = self._model.transcribe(
+            audio,
+            language,
+            beam_size=1,
+            temperature=0,
+            without_timestamps=True,
+            word_timestamps=True,
+            **limits,
+        )
+        return next(segments, None)
 
     def _encode_once(self, features: NDArray[np.float32]) -> ctranslate2.StorageView:
         """A piece is often identified and then recognised, and the encoder is most of the cost."""

@@ -15,9 +15,10 @@ from aime_appliance.speech.sound import Ask, Samples, Span, inside, levelled, to
 HOLE = 1.0  # seconds of speech without words that are worth a second try
 SURE, UNSURE, GUESSED = 0.85, 0.6, 0.3  # the recogniser's confidence in its words
 SENTENCE_WORDS = 4
+MOST_WORDS_A_SECOND = 6  # with more, Whisper is making them up
 FITS = 0.1  # a text may be in any language that is this likely beside the likeliest
-STRANGER = 0.03  # the odds of a language that the meeting has not had, against its main one
-CERTAIN = 0.8  # what it takes to believe in a language that nothing but Whisper speaks for
+STRANGER = 0.03  # the least odds of another language against the main one
+CERTAIN = 0.8  # what it takes to believe in a new language
 TELLING_BYTES = 50  # of text, to tell its language
 
 
@@ -38,7 +39,9 @@ class Recogniser:
     def learn(self, text: str) -> None:
         """Take note of the language of a finished passage."""
         self._untold += f" {text}"
-        if (size := len(self._untold.encode())) >= TELLING_BYTES:
+        size = len(self._untold.encode())
+        is_first_sign = not self._spoken and max(language.probabilities(self._untold).values()) >= CERTAIN
+        if size >= TELLING_BYTES or is_first_sign:
             self._spoken[language.detect(self._untold)] += size
             self._untold = ""
 
@@ -51,9 +54,12 @@ class Recogniser:
         words = self._by_parakeet(audio, piece, speech)
         if self._has_whisper and self._is_doubtful(words, total(speech)):
             try:
-                spoken, certainty = self._identify(sound)
-                if self._is_wrong(words, spoken, certainty):
-                    return _moved(self._ask(RecogniseAs(sound, spoken)).words, piece) or words
+                if spoken := self._language_to_redo_in(words, sound):
+                    redone = _moved(self._ask(RecogniseAs(sound, spoken)).words, piece)
+                    if 0 < len(redone) <= MOST_WORDS_A_SECOND * piece.seconds:
+                        return redone
+                    if len(words) < SENTENCE_WORDS:
+                        return []  # neither could make the remark out
             except (ModelMissing, ModelFailed) as error:
                 self._has_whisper = False
                 self._notice(f"passages in a doubtful language were not checked by Whisper: {error}")
@@ -80,23 +86,30 @@ class Recogniser:
             return self.main is not None or (seconds >= HOLE and _confidence(words) < UNSURE)
         return _confidence(words) < SURE
 
-    def _is_wrong(self, words: list[Word], spoken: str, certainty: float) -> bool:
+    def _language_to_redo_in(self, words: list[Word], sound: bytes) -> str | None:
+        spoken, certainty = self._identify(sound)
         if spoken != self.main and certainty < CERTAIN:
-            return False
-        if spoken not in language.PARAKEET:
-            return True
-        return bool(words) and not _fits(words, spoken)
+            # A whole sentence that Parakeet heard well is more likely a real turn than drift.
+            if not self.main or (len(words) >= SENTENCE_WORDS and _confidence(words) >= UNSURE):
+                return None
+            spoken = self.main
+        if spoken in language.PARAKEET and (not words or _fits(words, spoken)):
+            return None
+        return spoken
 
     def _identify(self, sound: bytes, clip_seconds: float = 0) -> tuple[str, float]:
-        """Whisper's guess, weighed with what the meeting has spoken so far."""
-        most, main = max(self._spoken.values(), default=1), self.main
-        odds = {
-            code: probability * (1 if code == main else max(self._spoken[code] / most, STRANGER))
-            for code, probability in self._ask(IdentifyLanguage(sound, clip_seconds)).probabilities.items()
-            if code in language.WHISPER
-        }
+        """Whisper's guess and how certain it is, weighed with what the meeting has spoken so far."""
+        heard = self._ask(IdentifyLanguage(sound, clip_seconds)).probabilities
+        odds = {code: heard[code] * self._expected(code) for code in heard if code in language.WHISPER}
         best = max(odds, key=odds.__getitem__)
         return best, odds[best] / sum(odds.values())
+
+    def _expected(self, code: str) -> float:
+        """The odds of a language against the main one. They fall as the meeting goes on without it."""
+        if self._pinned:
+            return 1 if code == self._pinned else STRANGER
+        most = max(self._spoken.values(), default=0)
+        return max((self._spoken[code] + TELLING_BYTES / 2) / (most + TELLING_BYTES / 2), STRANGER)
 
 
 def _confidence(words: list[Word]) -> float:

@@ -4,8 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 Vectors = NDArray[np.float32]
+Group = tuple[Vectors, float]  # the sum of its prints, weighted by their seconds, and those seconds
 
 SAME_VOICE = 0.62  # the cosine between two long samples of one person is higher, of two people lower
+NEAR_VOICE = 0.45
 HALF_NOISE_SECONDS = 1.0  # a print of this much speech is half voice and half chance
 SHORTEST_PRINT = 1.0  # seconds; shorter ones are given to a speaker, but found none
 LEAST_SPEECH = 2.5  # seconds that it takes to count as a speaker
@@ -16,7 +18,7 @@ class Speakers:
     def __init__(self) -> None:
         self._prints: list[Vectors] = []
         self._seconds: list[float] = []
-        self._groups: list[tuple[Vectors, float]] = []  # sums of prints weighted by seconds, and the seconds
+        self._groups: list[Group] = []
 
     def add(self, vector: Vectors, seconds: float) -> int:
         self._prints.append(vector)
@@ -38,16 +40,25 @@ class Speakers:
         return [int(np.argmax(centres @ vector)) for vector in self._prints]
 
 
-def _speakers(groups: list[tuple[Vectors, float]], count: int | None) -> list[tuple[Vectors, float]]:
+def _speakers(groups: list[Group], count: int | None) -> list[Group]:
     found = sorted(_merged(groups, count or 1, SAME_VOICE), key=lambda group: -group[1])
     # Coughs and crosstalk resemble nobody, so they must not take a speaker's place.
-    speakers = [group for rank, group in enumerate(found) if group[1] >= LEAST_SPEECH or rank < (count or 1)]
+    speakers = [
+        group
+        for rank, group in enumerate(found)
+        if rank < (count or 1) or (group[1] >= LEAST_SPEECH and not _is_offshoot(group, found[:rank]))
+    ]
     return _merged(speakers, count) if count else speakers
 
 
-def _merged(
-    groups: list[tuple[Vectors, float]], count: int, down_to: float = -np.inf
-) -> list[tuple[Vectors, float]]:
+def _is_offshoot(group: Group, others: list[Group]) -> bool:
+    """Over an hour, someone's laughs and whispers add up to a small group near their own."""
+    return any(
+        seconds >= 10 * group[1] and unit(vector) @ unit(group[0]) >= NEAR_VOICE for vector, seconds in others
+    )
+
+
+def _merged(groups: list[Group], count: int, down_to: float = -np.inf) -> list[Group]:
     """Join the two most alike groups, until `count` are left or none are as alike as `down_to`."""
     sums = np.stack([vector for vector, _ in groups])
     seconds = np.array([seconds for _, seconds in groups])

@@ -16,8 +16,8 @@ from aime_appliance.protocol.wire import Request
 from aime_appliance.records import SAMPLE_RATE, Options, Passage, Transcript
 from aime_appliance.speech import language
 from aime_appliance.speech.recogniser import Recogniser
-from aime_appliance.speech.sentences import Sentence, sentences
-from aime_appliance.speech.sound import Ask, Samples, Span, inside, levelled, total
+from aime_appliance.speech.sentences import ENDINGS, Sentence, sentences
+from aime_appliance.speech.sound import Ask, Samples, Span, inside, levelled, quietest, total
 from aime_appliance.speech.speakers import SHORTEST_PRINT, Speakers, unit
 from aime_appliance.speech.turns import Stretch
 
@@ -63,6 +63,8 @@ class Transcriber:
         self._journal = Journal(folder / "speech.jsonl", Step)
         for step in self._journal:
             self._take(step)
+        for passage, _ in self._said:
+            self._recogniser.learn(passage.text)
 
     def run(self, blocks: Iterable[Samples]) -> Iterator[float]:
         """Transcribe blocks that begin at `position`, and yield the seconds that are done."""
@@ -78,8 +80,8 @@ class Transcriber:
             last = ended and len(audio) <= stretch.needs
             stretch.listen(audio)
             pieces, seconds = stretch.pieces(audio, last=last)
-            if done := round(seconds * SAMPLE_RATE):
-                self._transcribe(audio, stretch, pieces, done)
+            if seconds:
+                done = self._transcribe(audio, stretch, pieces, seconds)
                 audio, stretch = audio[done:], Stretch(self._ask, self._long_pieces)
                 yield self.position / SAMPLE_RATE
 
@@ -103,19 +105,29 @@ class Transcriber:
     def _notice(self, message: str) -> None:
         self._step.notices.append(message)
 
-    def _transcribe(self, audio: Samples, stretch: Stretch, pieces: list[Span], done: int) -> None:
+    def _transcribe(self, audio: Samples, stretch: Stretch, pieces: list[Span], seconds: float) -> int:
+        """Store a step, and return the samples that it covers."""
         step, offset = self._step, self.position / SAMPLE_RATE
-        step.position = self.position + done
         found: list[Sentence] = []
         for piece in pieces:
             words = self._recogniser.recognise(audio, piece, inside(stretch.speech, piece), offset)
-            found += sentences(words, stretch.voices, piece)
+            said = sentences(words, stretch.voices, piece)
+            if stretch.was_forced and _breaks_off(said, piece):
+                start = said.pop().span.start
+                seconds = quietest(audio, Span(start - 0.3, start + 0.15))
+                said[-1] = said[-1]._replace(span=said[-1].span.within(Span(0, seconds)))
+            for sentence in said:
+                self._recogniser.learn(sentence.text)
+            found += said
+        done = round(seconds * SAMPLE_RATE)
+        step.position = self.position + done
         prints = self._prints(audio, stretch, found)
         for (span, text, _), voice in zip_longest(found, prints):
             step.said.append(Said(round(offset + span.start, 2), round(offset + span.end, 2), text, voice))
         self._journal.append(step)
         self._take(step)
         self._step = Step(0)
+        return done
 
     def _prints(self, audio: Samples, stretch: Stretch, found: list[Sentence]) -> list[Print]:
         """A print for each sentence, since the segmentation often takes two people for one."""
@@ -144,7 +156,6 @@ class Transcriber:
     def _take(self, step: Step) -> None:
         self.position = step.position
         for said in step.said:
-            self._recogniser.learn(said.text)
             index = None
             if said.print:
                 vector = np.frombuffer(said.print.vector, "<f2").astype(np.float32)
@@ -152,3 +163,12 @@ class Transcriber:
             self._said.append((Passage(start=said.start, end=said.end, text=said.text), index))
         self.models += [model for model in step.models if model not in self.models]
         self.notices += [notice for notice in step.notices if notice not in self.notices]
+
+
+def _breaks_off(said: list[Sentence], piece: Span) -> bool:
+    """Whether the last sentence is unfinished, and short enough to be heard again with its end."""
+    return (
+        len(said) > 1
+        and not said[-1].text.endswith(ENDINGS)
+        and said[-1].span.start > piece.start + piece.seconds / 3
+    )

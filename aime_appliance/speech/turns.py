@@ -8,9 +8,9 @@ from aime_appliance.speech.sound import (
     Ask,
     Samples,
     Span,
+    evened,
     inside,
     joined,
-    evened,
     quietest,
     total,
     without,
@@ -32,6 +32,7 @@ class Stretch:
         self._pause, self._turn_gap = (LONG_PAUSE, LONG_PAUSE) if long_pieces else (PAUSE, 0)
         self._windows = 0
         self.heard = 0.0
+        self.was_forced = False  # to cut while someone speaks
         self.voices: list[list[Span]] = []
 
     @property
@@ -78,6 +79,7 @@ class Stretch:
             cuts.append(Span(speech[-1].end, self.heard))
         elif not cuts and self.heard >= LONGEST:
             cuts.append(self._forced_cut(audio, gaps))
+            self.was_forced = True
         pieces, start = [], max(speech[0].start - MARGIN, 0)
         for gap in cuts:
             pieces.append(Span(start, min(gap.start + MARGIN, gap.middle)))

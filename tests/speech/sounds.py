@@ -71,7 +71,9 @@ def _save_amr(path, samples, container):
         "amr-nb",
         "-",
     ]
-    amr = subprocess.run(command, input=samples.tobytes(), capture_output=True, check=True).stdout
+    amr = subprocess.run(
+        command, input=samples.astype(np.int16).tobytes(), capture_output=True, check=True
+    ).stdout
     with av.open(io.BytesIO(amr)) as source, av.open(path, "w", format=container) as file:
         stream = file.add_stream_from_template(source.streams.audio[0], opaque=True)
         for packet in source.demux():

@@ -22,7 +22,7 @@ def words(text, confidence=1.0):
     return [Word(f" {word}", 0.3 * at, 0.3 * (at + 1), confidence) for at, word in enumerate(text.split())]
 
 
-def hear(meeting, parakeet, whisper_hears, pinned=None, seconds=None, notices=None):
+def hear(meeting, parakeet, whisper_hears, pinned=None, seconds=None, notices=None, repeats=1):
     """The text of one piece. `parakeet` lists its answers; Whisper writes only the language's name."""
     answers = iter(parakeet)
 
@@ -33,7 +33,7 @@ def hear(meeting, parakeet, whisper_hears, pinned=None, seconds=None, notices=No
             raise whisper_hears
         if isinstance(request, IdentifyLanguage):
             return Languages(whisper_hears, "whisper")
-        return Recognition(words(f"whisper:{request.language}"), "whisper")
+        return Recognition(words(f"whisper:{request.language} " * repeats), "whisper")
 
     recogniser = Recogniser(ask, pinned, False, ([] if notices is None else notices).append)
     if meeting:
@@ -68,6 +68,18 @@ def test_fitting_or_clear_words_cost_no_second_opinion(meeting, text, confidence
 def test_a_short_remark_that_drifted_is_redone_in_the_main_language(main, text, pinned):
     heard = {"nl": 0.5, "en": 0.3, main: 0.2}
     assert hear(None if pinned else main, [words(text)], heard, main if pinned else None) == f"whisper:{main}"
+
+
+def test_the_first_clear_words_already_set_the_language():
+    recogniser = Recogniser(None, None, False, None)
+    recogniser.learn("Okay.")
+    assert recogniser.main is None
+    recogniser.learn("Das ist gut so.")
+    assert recogniser.main == "de"
+
+
+def test_more_words_than_can_be_said_are_not_believed():
+    assert hear("ru", [words("What fact?")], {"ru": 1}, repeats=20) == ""
 
 
 def test_a_real_turn_in_another_language_stays_even_if_one_is_pinned():

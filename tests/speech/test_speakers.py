@@ -44,3 +44,10 @@ def test_a_given_count_splits_what_sounds_alike():
 
 def test_short_remarks_alone_still_get_a_speaker():
     assert talk([(0, 0.4), (0, 0.3)]).labels() == [0, 0]
+
+
+def test_a_speakers_laughter_is_not_another_speaker():
+    speakers, (voice, other) = Speakers(), np.eye(2, dtype=np.float32)
+    for vector in [voice] * 50 + [unit(voice + 1.7 * other)] * 3:
+        speakers.add(vector, 4)
+    assert set(speakers.labels()) == {0}

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import settings as examples
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from aime_appliance.errors import ModelFailed, ModelMissing
 from aime_appliance.protocol.speech import RecogniseAs
@@ -89,6 +90,22 @@ def test_silence_asks_no_recogniser(transcribe, length):
     assert transcriber.transcript().passages == []
     assert transcriber.position == length
     assert set(arbiter.requests) <= {"segmentation"}
+
+
+def test_a_long_speech_is_not_cut_inside_a_sentence(transcribe):
+    arbiter = Arbiter()
+
+    def punctuating(request):
+        reply = arbiter(request)
+        if request.role != "parakeet":
+            return reply
+        # A long word ends a sentence, and no pause shows it.
+        texts = [" End." if word.end - word.start > 0.5 else " Word" for word in reply.words]
+        return replace(reply, words=[replace(w, text=t) for w, t in zip(reply.words, texts, strict=True)])
+
+    speech = np.concatenate([sentence(0, 9, 0), tone(0.6, PITCHES[0]), silence(0.1)] * 12)
+    passages = transcribe(speech, punctuating).transcript().passages
+    assert [passage.text for passage in passages] == ["Word " * 9 + "End."] * 12
 
 
 def test_a_soft_voice_between_loud_ones_is_heard(transcribe):
