@@ -8,7 +8,6 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from aime_appliance.config import Settings
-from aime_appliance.protocol.speech import AudioRequest, R
 
 
 def threads(settings: Settings) -> int:
@@ -31,6 +30,6 @@ def session(location: Path, settings: Settings) -> onnxruntime.InferenceSession:
     return onnxruntime.InferenceSession(location, session_options(settings), ["CPUExecutionProvider"])
 
 
-def waveform(request: AudioRequest[R], at_least: int = 0) -> NDArray[np.float32]:
-    samples = np.frombuffer(request.audio, "<i2").astype(np.float32) / np.float32(32768)
+def waveform(audio: bytes, at_least: int = 0) -> NDArray[np.float32]:
+    samples = np.frombuffer(audio, "<i2").astype(np.float32) / np.float32(32768)
     return np.pad(samples, (0, max(at_least - len(samples), 0)))

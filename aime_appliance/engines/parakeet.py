@@ -25,7 +25,7 @@ class Parakeet:
         ).with_timestamps()
 
     def __call__(self, request: Recognise) -> Recognition:
-        result = self._model.recognize(waveform(request, at_least=SAMPLE_RATE // 2))
+        result = self._model.recognize(waveform(request.audio, at_least=SAMPLE_RATE // 2))
         tokens = zip(result.tokens or [], result.timestamps or [], result.logprobs or [], strict=True)
         groups: list[list[tuple[str, float, float]]] = []
         for token, start, logprob in tokens:

@@ -20,7 +20,7 @@ class Segmentation:
         self._session = session(location, settings)
 
     def __call__(self, request: FindTurns) -> Turns:
-        audio = waveform(request, at_least=WINDOW_SECONDS * SAMPLE_RATE)
+        audio = waveform(request.audio, at_least=WINDOW_SECONDS * SAMPLE_RATE)
         scores = self._session.run(None, {self._session.get_inputs()[0].name: audio[None, None]})[0][0]
         seconds = len(request.audio) / 2 / SAMPLE_RATE
         turns = []

@@ -21,7 +21,7 @@ class Voice:
 
     def __call__(self, request: PrintVoice) -> VoicePrint:
         bank = kaldi_native_fbank.OnlineFbank(self._options)
-        bank.accept_waveform(SAMPLE_RATE, waveform(request, at_least=SAMPLE_RATE // 4).tolist())
+        bank.accept_waveform(SAMPLE_RATE, waveform(request.audio, at_least=SAMPLE_RATE // 4).tolist())
         bank.input_finished()
         features = np.stack([bank.get_frame(index) for index in range(bank.num_frames_ready)])
         features -= features.mean(axis=0)

@@ -30,7 +30,7 @@ class Whisper:
         return self._encode_on_cpu(features)
 
     def __call__(self, request: RecogniseAs | IdentifyLanguage) -> Recognition | Languages:
-        audio = waveform(request, at_least=SAMPLE_RATE // 2)
+        audio = waveform(request.audio, at_least=SAMPLE_RATE // 2)
 
         if isinstance(request, IdentifyLanguage):
             features = self._model.feature_extractor(audio)[:, :-1]  # as transcribe() cuts them

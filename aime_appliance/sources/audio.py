@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import av
 import numpy as np
@@ -37,7 +38,7 @@ def _refuse(message: str) -> None:
 
 
 def read(path: Path, start: int = 0, notice: Callable[[str], None] = _refuse) -> Iterator[NDArray[np.int16]]:
-    """The audio from sample `start` on. After its last block, `notice` is told if a part is lost."""
+    """The audio from sample `start` on. After its last block, `notice` is told of any part left out."""
     position = 0
     with _opened(path) as container:
         decoder = _Decoder(container)
@@ -50,7 +51,7 @@ def read(path: Path, start: int = 0, notice: Callable[[str], None] = _refuse) ->
             notice(f"the file is cut short: its audio breaks off at {minutes}:{seconds:02}")
         elif decoder.damaged:
             notice("the file is damaged: parts of its audio cannot be read")
-        if (tracks := len(container.streams.audio)) > 1 and notice is not _refuse:
+        if (tracks := len(container.streams.audio)) > 1:
             notice(f"the file has {tracks} audio tracks, and only the main one was read")
 
 
@@ -88,20 +89,20 @@ class _Decoder:
         self.damaged = False
 
     def frames(self) -> Iterator[av.AudioFrame]:
-        track = self._container.streams.best("audio") or self._container.streams.audio[0]
+        track = self._container.streams.best("audio")
         try:
             for packet in self._container.demux():
                 if packet.pts is not None and packet.time_base:
                     end = (packet.pts + (packet.duration or 0)) * packet.time_base
                     self._reached = max(self._reached, float(end))
-                if packet.stream.index == track.index:
+                if track is not None and packet.stream.index == track.index:
                     for frame in self._decoded(packet):
                         yield from self._missing_before(frame)
                         yield frame
         except (av.FFmpegError, OSError):
             self.damaged = True
 
-    def _decoded(self, packet: av.Packet) -> list[av.AudioFrame]:
+    def _decoded(self, packet: "av.Packet[Any]") -> list[av.AudioFrame]:
         try:
             return [frame for frame in packet.decode() if isinstance(frame, av.AudioFrame)]
         except av.FFmpegError:

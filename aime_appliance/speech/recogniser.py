@@ -54,8 +54,8 @@ class Recogniser:
         words = self._by_parakeet(audio, piece, speech)
         if self._has_whisper and self._is_doubtful(words, total(speech)):
             try:
-                if spoken := self._language_to_redo_in(words, sound):
-                    redone = _moved(self._ask(RecogniseAs(sound, spoken)).words, piece)
+                if right := self._language_to_redo_in(words, sound):
+                    redone = _moved(self._ask(RecogniseAs(sound, right)).words, piece)
                     if 0 < len(redone) <= MOST_WORDS_A_SECOND * piece.seconds:
                         return redone
                     if len(words) < SENTENCE_WORDS:

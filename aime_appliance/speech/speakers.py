@@ -22,7 +22,7 @@ class Speakers:
 
     def add(self, vector: Vectors, seconds: float) -> int:
         self._prints.append(vector)
-        self._seconds.append(seconds)
+        self._seconds.append(max(seconds, 0.1))
         if seconds >= SHORTEST_PRINT:
             self._groups.append((vector * seconds, seconds))
         if len(self._groups) > MOST_GROUPS:
@@ -35,7 +35,8 @@ class Speakers:
             return []
         groups = self._groups
         if len(groups) < (count or 1):
-            groups = [(vector * s, s) for vector, s in zip(self._prints, self._seconds, strict=True)]
+            longest = np.argsort(self._seconds)[-MOST_GROUPS:]
+            groups = [(self._prints[at] * self._seconds[at], self._seconds[at]) for at in longest]
         centres = unit(np.stack([vector for vector, _ in _speakers(groups, count)]))
         return [int(np.argmax(centres @ vector)) for vector in self._prints]
 

@@ -29,7 +29,8 @@ class Stretch:
 
     def __init__(self, ask: Ask, long_pieces: bool) -> None:
         self._ask = ask
-        self._pause, self._turn_gap = (LONG_PAUSE, LONG_PAUSE) if long_pieces else (PAUSE, 0)
+        self._pause = LONG_PAUSE if long_pieces else PAUSE
+        self._cuts_at_turns = not long_pieces
         self._windows = 0
         self.heard = 0.0
         self.was_forced = False  # to cut while someone speaks
@@ -87,7 +88,7 @@ class Stretch:
         return pieces, self.heard if last else start if cuts else 0
 
     def _is_turn(self, gap: Span) -> bool:
-        return gap.seconds >= self._turn_gap and not any(
+        return self._cuts_at_turns and not any(
             any(span.end == gap.start for span in voice) and any(span.start == gap.end for span in voice)
             for voice in self.voices
         )

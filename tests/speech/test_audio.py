@@ -107,6 +107,18 @@ def test_damage_in_the_middle_is_passed_and_named(tmp_path, form):
     assert notices == ["the file is damaged: parts of its audio cannot be read"]
 
 
+def test_a_second_track_is_named(tmp_path):
+    one = save(tmp_path / "one", SOUND, *FORMS["webm"])
+    with av.open(one) as source, av.open(tmp_path / "two", "w", format="matroska") as file:
+        tracks = [file.add_stream_from_template(source.streams.audio[0]) for _ in range(2)]
+        for count, packet in enumerate(packet for packet in source.demux() if packet.size):
+            packet.stream = tracks[count >= 300]
+            file.mux(packet)
+    notices = []
+    assert list(audio.read(tmp_path / "two", notice=notices.append))
+    assert notices == ["the file has 2 audio tracks, and only the main one was read"]
+
+
 def silent_film(path):
     with av.open(path, "w", format="mp4") as file:
         stream = file.add_stream("mpeg4", rate=1, width=16, height=16)

@@ -42,6 +42,13 @@ def test_a_given_count_splits_what_sounds_alike():
     assert len(set(talk([(0, 4)] * 10).labels(2))) == 2
 
 
+def test_speech_heard_only_in_crosstalk_gets_a_speaker():
+    speakers = Speakers()
+    for vector in np.eye(2, dtype=np.float32):
+        speakers.add(vector, 0)
+    assert sorted(speakers.labels(2)) == [0, 1]
+
+
 def test_short_remarks_alone_still_get_a_speaker():
     assert talk([(0, 0.4), (0, 0.3)]).labels() == [0, 0]
 

@@ -1,0 +1,1 @@
+"""Readers that turn audio and transcript files into samples and passages."""
