@@ -6,22 +6,25 @@ from msgspec import Struct, field
 
 SAMPLE_RATE = 16_000  # all audio inside Aime is mono, signed 16-bit, at this rate
 
-Kind = Literal["recording", "audio", "transcript"]
-State = Literal["recording", "queued", "transcribing", "analysing", "done", "failed", "cancelled"]
+Kind = Literal["recording", "audio", "transcript", "document", "comparison", "crosscheck"]
+State = Literal["recording", "queued", "transcribing", "reading", "analysing", "done", "failed", "cancelled"]
 FINAL_STATES: tuple[State, ...] = ("done", "failed", "cancelled")
 
 
 class Placed(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """Something with a place: seconds in timed sources, a 1-based line in plain text."""
+    """Something with a place: seconds in timed sources, a line in plain text, a page in a PDF. Both from 1."""
 
     start: float | None = None
     end: float | None = None
     line: int | None = None
+    page: int | None = None
+    printed_page: str | None = None  # where it differs from the position in the file
 
 
 class Passage(Placed, frozen=True, kw_only=True):
     text: str
     speaker: str | None = None
+    described: bool = False  # a model's words about a picture: never quoted
 
 
 class Evidence(Placed, frozen=True, kw_only=True):
@@ -36,6 +39,7 @@ class Gap(Placed, frozen=True, kw_only=True):
 
     reason: str
     last_line: int | None = None
+    last_page: int | None = None
 
 
 class Transcript(Struct, frozen=True):
@@ -51,11 +55,14 @@ class Term(Struct, frozen=True):
 class Finding(Struct, frozen=True):
     text: str
     evidence: list[Evidence]
+    marked: bool = False  # someone marked this moment
+    edited: bool = False  # the user wrote the text
 
 
-class Todo(Finding, frozen=True):
+class Todo(Finding, frozen=True, kw_only=True):
     owner: str | None = None
     due: str | None = None
+    done: bool = False
 
 
 class Tokens(Struct, frozen=True):
@@ -83,6 +90,7 @@ class Minutes(Struct, frozen=True, kw_only=True):
     todos: list[Todo]
     open_questions: list[Finding]
     gaps: list[Gap]
+    headings: dict[str, str] = {}  # the preset's own, by the name of the list
     models: list[str] = []
     stats: Stats = field(default_factory=Stats)
 
@@ -96,6 +104,7 @@ class Options(Struct, frozen=True, kw_only=True, omit_defaults=True):
     speakers: int | None = None
     preset: str | None = None
     task: str | None = None
+    deep_scan: bool = False
 
 
 class Origin(Struct, frozen=True, kw_only=True):

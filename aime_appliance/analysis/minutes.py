@@ -122,7 +122,7 @@ class Analysis:
 
     def _todo(self, note: Note, text: str) -> Todo:
         owner = tasks.owner(note.evidence, self._sentences, self._passages)
-        return Todo(text, self._evidence(note), owner, tasks.due(note.evidence, self._sentences))
+        return Todo(text, self._evidence(note), owner=owner, due=tasks.due(note.evidence, self._sentences))
 
     def _gaps(self, unread: list[range], language: str) -> Iterator[Gap]:
         joined: list[range] = []

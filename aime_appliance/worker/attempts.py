@@ -8,7 +8,8 @@ from aime_appliance.errors import AimeError, Cancelled, Damaged, explained
 from aime_appliance.files import Document
 from aime_appliance.library.recording import Recording
 from aime_appliance.records import Failure
-from aime_appliance.worker.pipeline import RETRY_SECONDS, Pipeline
+from aime_appliance.worker.minuting import RETRY_SECONDS
+from aime_appliance.worker.pipeline import Pipeline
 from aime_appliance.worker.run import Run
 
 log = logging.getLogger(__name__)

@@ -1,17 +1,11 @@
 """An item's way from its source to its minutes. Every stage resumes from what is in the folder."""
 
-import logging
-import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from aime_appliance.analysis import preset
-from aime_appliance.analysis.minutes import Analysis
-from aime_appliance.analysis.writer import Writer
-from aime_appliance.errors import AimeError, BadInput, Cancelled, explained
+from aime_appliance.errors import BadInput
 from aime_appliance.library.glossary import Glossary
 from aime_appliance.library.items import Library
 from aime_appliance.library.recording import Recording
@@ -22,13 +16,10 @@ from aime_appliance.speech import language
 from aime_appliance.speech.glossary import corrector
 from aime_appliance.speech.sound import Samples
 from aime_appliance.speech.transcriber import Transcriber
-from aime_appliance.worker.answers import Answers
+from aime_appliance.worker.minuting import Minuting
 from aime_appliance.worker.run import Run
 
-log = logging.getLogger(__name__)
-
 PUBLISH_SECONDS = 3
-RETRY_SECONDS = 30
 
 
 class Pipeline:
@@ -42,16 +33,8 @@ class Pipeline:
             language=origin.options.language or settings.language or None,
             output_language=origin.options.output_language or settings.output_language or None,
         )
-        terms = Glossary(Library(settings)).terms()
-        self._correct = corrector(terms)
-        self._answers = Answers(run)
-        self._preset = self._options.preset or preset.DEFAULT
-        hints = [term.term for term in terms if not term.sounds_like]
-        prompts = preset.load(self._preset)
-        writer = Writer(
-            self._answers.ask, prompts, settings.llm_context, self._options.task, hints, self._correct
-        )
-        self._analysis = Analysis(writer)
+        self._correct = corrector(Glossary(Library(settings)).terms())
+        self._minuting = Minuting(run, self._options)
         self._so_far: Transcript | None = None
         self._speech_models: list[str] = []
         self._notices: list[str] = []
@@ -80,7 +63,7 @@ class Pipeline:
         self._speech_models = speech.models
         if not self._item.transcribed.path.exists():
             self._run.enter("transcribing" if self._recording.closed else "recording")
-            with self._reading_along():
+            with self._minuting.reading_along(lambda: self._so_far):
                 self._listen(speech)
             if reason := self._recording.stop_reason:
                 speech.notices.append(f"the recording stopped by itself: {reason}")
@@ -123,48 +106,16 @@ class Pipeline:
         self._item.transcript.write(self._so_far)
         return self._so_far
 
-    @contextmanager
-    def _reading_along(self) -> Iterator[None]:
-        """Notes are taken in a thread of their own, so that a slow LLM never holds up the transcript."""
-        ended = threading.Event()
-        reader = threading.Thread(target=self._read_along, args=(ended.wait,), daemon=True)
-        reader.start()
-        try:
-            yield
-        finally:
-            ended.set()
-            while reader.is_alive():
-                reader.join(1)
-                self._run.abandoned()
-
-    def _read_along(self, ended_within: Callable[[float], bool]) -> None:
-        rest = PUBLISH_SECONDS
-        while not ended_within(rest):
-            try:
-                if self._so_far:
-                    self._analysis.read_ahead(self._so_far)
-                rest = PUBLISH_SECONDS
-            except Cancelled:
-                return
-            except AimeError as error:
-                log.warning("item %d: notes are put off: %s", self._item.id, explained(error))
-                rest = RETRY_SECONDS
-
     def _analyse(self, transcript: Transcript) -> None:
-        self._run.enter("analysing")
-        written = language.code(self._options.output_language or transcript.language)
-        minutes = self._analysis.minutes(transcript, written, self._preset, self._run.progress)
-        if self._analysis.untranslated:
-            self._notices.append("some lines stay as spoken: their translation did not pass the checks")
-        title = minutes.title or words_in(written)["title"]
+        minutes = self._minuting.minutes(transcript, self._notices)
+        title = minutes.title or words_in(minutes.language)["title"]
         self._item.minutes.write(
             replace(
                 minutes,
                 id=self._item.id,
                 title=title,
                 gaps=sorted(self._recording.gaps + minutes.gaps, key=lambda gap: gap.start or 0),
-                models=self._speech_models + self._answers.models,
-                stats=self._answers.stats(time.monotonic() - self._run.started),
+                models=self._speech_models + minutes.models,
             )
         )
         self._run.update(
