@@ -1,4 +1,4 @@
-"""One item's folder. docs/storage.md describes its files."""
+"""One item's folder. docs/architecture.md describes its files."""
 
 from pathlib import Path
 
@@ -11,13 +11,14 @@ class Item:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.id = int(folder.name)
-        self.source = folder / "source"  # an imported file, unchanged
+        self.source = folder / "source"  # an imported file, unchanged until a passage is struck
         self.transcribed = Document(folder / "speech-done.json", list[str])  # holds its notices
         self.answers = folder / "answers.jsonl"
         self.origin_file = Document(folder / "origin.json", Origin)
         self.status_file = Document(folder / "status.json", Status)
         self.transcript = Document(folder / "transcript.json", Transcript)
         self.minutes = Document(folder / "minutes.json", Minutes)
+        self.notes = Document(folder / "notes.json", Minutes)  # so far, until there are minutes
 
     @property
     def origin(self) -> Origin:

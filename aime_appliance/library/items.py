@@ -39,11 +39,11 @@ class Library:
             raise NotFound(f"there is no item {number}")
         return Item(self._folder_of(number))
 
-    def add(self, origin: Origin, source: Path | None = None) -> Item:
+    def add(self, origin: Origin, source: Path | None = None, *, move: bool = False) -> Item:
         """The item appears whole or not at all."""
         with self.scratch() as draft:
             if source:
-                shutil.copyfile(source, draft / "source")
+                (shutil.move if move else shutil.copyfile)(source, draft / "source")
                 files.sync(draft / "source")
             files.Document(draft / "origin.json", Origin).write(origin)
             return self.adopt(draft)

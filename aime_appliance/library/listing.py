@@ -5,7 +5,7 @@ from typing import NamedTuple
 from aime_appliance.errors import Damaged
 from aime_appliance.library.item import Item
 from aime_appliance.library.recording import Recording
-from aime_appliance.records import State
+from aime_appliance.records import Kind, State
 
 
 class Entry(NamedTuple):
@@ -15,6 +15,7 @@ class Entry(NamedTuple):
     state: State
     created: float | None
     error: str | None
+    kind: Kind | None = None
 
 
 def listed(item: Item) -> Entry:
@@ -29,4 +30,4 @@ def listed(item: Item) -> Entry:
         recording = Recording(item)
         seconds = recording.seconds
         state = "queued" if state == "recording" and recording.closed else state
-    return Entry(item.id, status.title or origin.name, seconds, state, origin.created, error)
+    return Entry(item.id, status.title or origin.name, seconds, state, origin.created, error, origin.kind)

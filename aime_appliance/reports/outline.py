@@ -1,32 +1,29 @@
 """What a report says, in its language and in order. The formats only dress it."""
 
+import time
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from aime_appliance.records import Finding, Minutes, Placed, Todo
-
-WORDS = {
-    "title": ("Minutes", "Protokoll", "Протокол"),
-    "participants": ("Participants", "Teilnehmende", "Участники"),
-    "key_points": ("Key points", "Kernpunkte", "Основные тезисы"),
-    "decisions": ("Decisions", "Entscheidungen", "Решения"),
-    "todos": ("To-dos", "Aufgaben", "Задачи"),
-    "open_questions": ("Open questions", "Offene Fragen", "Открытые вопросы"),
-    "gaps": ("Gaps", "Lücken", "Пропуски"),
-    "owner": ("Owner", "Zuständig", "Исполнитель"),
-    "due": ("Due", "Frist", "Срок"),
-    "line": ("line", "Zeile", "строка"),
-    "none": ("None found.", "Keine gefunden.", "Не найдено."),
-    "made": ("Made by Aime with", "Erstellt von Aime mit", "Составлено Aime с помощью"),
-    "quoted": ("“{}”", "„{}“", "«{}»"),
-}
-_COLUMN = {"en": 0, "de": 1, "ru": 2}
+from aime_appliance.protocol.corrections import SECTIONS
+from aime_appliance.records import Finding, Gap, Minutes, Origin, Passage, Placed, Todo
+from aime_appliance.reports.words import Words, day, length, words_in
 
 
 class Block(NamedTuple):
-    style: Literal["title", "heading", "text", "item", "quote", "footer"]
+    style: Literal["title", "about", "heading", "text", "item", "quote", "speaker", "footer"]
     text: str
     aside: str = ""  # an item's owner and due date, or a quote's speaker and place
+    ticked: bool | None = None  # None for an item without a box to tick
+
+
+class About(NamedTuple):
+    """What the library knows of a report's source."""
+
+    origin: Origin | None = None
+    seconds: float | None = None
+
+
+UNKNOWN = About()
 
 
 def clock(seconds: float) -> str:
@@ -34,41 +31,83 @@ def clock(seconds: float) -> str:
     return f"{minutes // 60}:{minutes % 60:02}:{second:02}" if minutes >= 60 else f"{minutes}:{second:02}"
 
 
-def words_in(language: str) -> dict[str, str]:
-    return {key: texts[_COLUMN.get(language, 0)] for key, texts in WORDS.items()}
+def place(placed: Placed, words: Words) -> str:
+    if placed.start is not None:
+        return clock(placed.start)
+    if placed.page is not None:
+        printed = f" ({words['printed'].format(placed.printed_page)})" if placed.printed_page else ""
+        return words["page"].format(placed.page) + printed
+    return words["line"].format(placed.line) if placed.line is not None else ""
 
 
-def outline(minutes: Minutes) -> Iterator[Block]:
+def outline(minutes: Minutes, about: About = UNKNOWN) -> Iterator[Block]:
     words = words_in(minutes.language)
-    yield Block("title", minutes.title)
+    yield from _head(minutes.title, words.get(f"preset:{minutes.preset}", minutes.preset), about, words)
+    if minutes.participants:
+        yield Block("about", f"{words['participants']}: {', '.join(minutes.participants)}")
     if minutes.overview:
         yield Block("text", minutes.overview)
-    if minutes.participants:
-        yield Block("text", f"{words['participants']}: {', '.join(minutes.participants)}")
-    for section in ("key_points", "decisions", "todos", "open_questions"):
-        yield Block("heading", words[section])
-        if not (findings := getattr(minutes, section)):
-            yield Block("text", words["none"])
+    for section in SECTIONS:
+        findings = getattr(minutes, section)
+        # That a meeting decided nothing is news. That an article hands out no tasks is not.
+        if findings or minutes.preset == "meeting":
+            yield Block("heading", minutes.headings.get(section) or words[section])
+            if not findings:
+                yield Block("text", words["none"])
         for finding in findings:
             yield from _finding(finding, words)
     if minutes.gaps:
         yield Block("heading", words["gaps"])
         for gap in minutes.gaps:
-            until = clock(gap.end) if gap.end is not None else gap.last_line
-            yield Block("item", gap.reason, f"{_place(gap, words)}–{until}")
+            reason = words.get(f"gap:{gap.reason}", gap.reason)
+            yield Block("item", reason[:1].upper() + reason[1:], _extent(gap, words))
     if minutes.models:
-        yield Block("footer", f"{words['made']} {', '.join(minutes.models)}.")
+        yield Block("footer", words["made"].format(", ".join(minutes.models)))
 
 
-def _finding(finding: Finding, words: dict[str, str]) -> Iterator[Block]:
-    facts = {"owner": finding.owner, "due": finding.due} if isinstance(finding, Todo) else {}
-    yield Block(
-        "item", finding.text, "; ".join(f"{words[key]}: {value}" for key, value in facts.items() if value)
-    )
+def dialogue(title: str, turns: list[Passage], language: str, about: About = UNKNOWN) -> Iterator[Block]:
+    words = words_in(language)
+    yield from _head(title, words["transcript"], about, words)
+    for turn in turns:
+        who = words["described"] if turn.described else turn.speaker
+        where = place(turn, words) if turn.line is None else ""
+        if who or where:
+            yield Block("speaker", who or where, where if who else "")
+        yield Block("text", turn.text)
+    yield Block("footer", words["tidied"])
+
+
+def _head(title: str, kind: str, about: About, words: Words) -> Iterator[Block]:
+    facts, origin = [kind], about.origin
+    if origin and origin.kind == "recording":
+        facts.append(
+            f"{day(origin.created, words)}, {time.strftime('%H:%M', time.localtime(origin.created))}"
+        )
+    elif origin:  # the day of a file's import need not be that of its meeting
+        facts.append(f"{origin.name}, {words['imported'].format(day(origin.created, words))}")
+    if about.seconds:
+        facts.append(length(about.seconds, words))
+    yield Block("title", title)
+    yield Block("about", " · ".join(filter(None, facts)))
+
+
+def _finding(finding: Finding, words: Words) -> Iterator[Block]:
+    facts, ticked = [], None
+    if isinstance(finding, Todo):
+        given = {"owner": finding.owner, "due": finding.due}
+        facts, ticked = [f"{words[key]}: {value}" for key, value in given.items() if value], finding.done
+    flags = {"done": ticked, "marked": finding.marked, "edited": finding.edited}
+    yield Block("item", finding.text, " · ".join(facts + [words[key] for key in flags if flags[key]]), ticked)
     for evidence in finding.evidence:
-        source = ", ".join(filter(None, [evidence.speaker, _place(evidence, words)]))
+        source = ", ".join(filter(None, [evidence.speaker, place(evidence, words)]))
         yield Block("quote", words["quoted"].format(evidence.quote), source)
 
 
-def _place(placed: Placed, words: dict[str, str]) -> str:
-    return clock(placed.start) if placed.start is not None else f"{words['line']} {placed.line}"
+def _extent(gap: Gap, words: Words) -> str:
+    if gap.start is not None and gap.end is not None and clock(gap.start) != clock(gap.end):
+        return f"{clock(gap.start)}–{clock(gap.end)}"
+    if gap.last_page not in (None, gap.page):
+        return words["pages"].format(f"{gap.page}–{gap.last_page}")
+    if gap.last_line not in (None, gap.line):
+        return words["lines"].format(f"{gap.line}–{gap.last_line}")
+    return place(gap, words)

@@ -1,62 +1,108 @@
-"""Minutes as a PDF, with a font of its own that has Latin, Cyrillic and Greek letters."""
+"""A report as a PDF, with a font of its own that has Latin, Cyrillic and Greek letters."""
 
-from collections.abc import Iterable
 from importlib.resources import files
 from typing import NamedTuple
 
 from fpdf import FPDF
+from fpdf.fonts import TTFFont
 
 from aime_appliance.errors import BadInput
 from aime_appliance.reports.outline import Block
 
 MARGIN_MM = 22
-FACES = {"": "Regular", "B": "Medium", "I": "Italic"}
+FACES = {"": "Regular", "B": "Semibold"}
+INK, GREY, ACCENT, RULE = "#1b1f24", "#59636e", "#1f4e79", "#c9d1d9"
+BULLETS = {None: "•", False: "☐", True: "☑"}
 
 
 class Look(NamedTuple):
     face: str
     points: float
-    grey: int
-    indent_mm: float
-    above_mm: float
+    colour: str
+    indent_mm: float = 0
+    above_mm: float = 0
+    keep_mm: float = 0  # the room that it needs on its page, so that it stays with what follows
+
+    @property
+    def line_mm(self) -> float:
+        return self.points * 0.47
 
 
 LOOKS = {
-    "title": Look("B", 20, 0, 0, 0),
-    "heading": Look("B", 13, 0, 0, 7),
-    "text": Look("", 10.5, 0, 0, 3),
-    "item": Look("", 10.5, 0, 5, 3),
-    "quote": Look("I", 9, 90, 9, 1),
-    "footer": Look("", 8, 90, 0, 9),
+    "title": Look("B", 21, INK),
+    "about": Look("", 10, GREY, above_mm=0.8),
+    "heading": Look("B", 13.5, ACCENT, above_mm=7, keep_mm=34),
+    "text": Look("", 11, INK, above_mm=3.5),
+    "item": Look("", 11, INK, indent_mm=6, above_mm=3, keep_mm=20),
+    "quote": Look("", 9.5, GREY, indent_mm=9, above_mm=1, keep_mm=10),
+    "speaker": Look("B", 10.5, ACCENT, above_mm=3.5, keep_mm=16),
+    "footer": Look("", 8.5, GREY, above_mm=9),
 }
+ITEM_ASIDE = Look("B", 9.5, ACCENT, indent_mm=6)
 
 
-def render(blocks: Iterable[Block], title: str) -> bytes:
-    pdf = FPDF(format="A4")
-    pdf.set_title(title)
-    pdf.alias_nb_pages(None)  # or "{nb}" in a quote would become the number of pages
-    pdf.set_margin(MARGIN_MM)
-    for style, face in FACES.items():
-        pdf.add_font("Roboto", style, str(files("font_roboto") / f"files/Roboto-{face}.ttf"))
-    pdf.add_page()
-    for block in blocks:
-        _place(pdf, block)
+def render(blocks: list[Block], language: str) -> bytes:
+    pdf = _Report(blocks[0].text, language)
+    for before, block in zip([blocks[0], *blocks], blocks, strict=False):
+        pdf.put(block, tight=before.style == "speaker")
     return bytes(pdf.output())
 
 
-def _place(pdf: FPDF, block: Block) -> None:
-    look, text = LOOKS[block.style], f"{block.text} ({block.aside})" if block.aside else block.text
-    height = look.points * 0.48
-    pdf.set_font("Roboto", look.face, look.points)
-    if missing := [
-        letter for letter in text if letter.isalnum() and ord(letter) not in pdf.current_font.cmap
-    ]:  # type: ignore[union-attr]
-        raise BadInput(f"the PDF's font has no '{missing[0]}': choose docx for this script")
-    pdf.set_text_color(look.grey)
-    pdf.ln(look.above_mm)
-    if block.style in ("heading", "item") and pdf.will_page_break(4 * height):  # stay with what follows
-        pdf.add_page()
-    if block.style == "item":
-        pdf.cell(look.indent_mm, height, "•")
-    pdf.set_x(MARGIN_MM + look.indent_mm)
-    pdf.multi_cell(0, height, text, align="L", new_x="LMARGIN", new_y="NEXT")
+class _Report(FPDF):
+    def __init__(self, title: str, language: str) -> None:
+        super().__init__(format="A4")
+        self.set_title(title)
+        self.set_creator("Aime")
+        self.set_lang(language)
+        self.alias_nb_pages(None)  # type: ignore[arg-type] # or "{nb}" in a quote would become a number
+        self.set_margin(MARGIN_MM)
+        self.c_margin = 0
+        for style, face in FACES.items():
+            self.add_font(
+                "Sans", style, str(files("font_source_sans_pro") / f"files/SourceSansPro-{face}.ttf")
+            )
+        self.set_draw_color(RULE)
+        self.add_page()
+
+    def footer(self) -> None:
+        self._wear(LOOKS["footer"])
+        self.set_y(-15)
+        self.cell(0, 4, str(self.page_no()), align="R")
+
+    def put(self, block: Block, tight: bool) -> None:
+        look = LOOKS[block.style]
+        self._wear(look)
+        self.ln(0 if tight else look.above_mm)
+        if self.will_page_break(max(look.keep_mm, look.line_mm)):
+            self.add_page()
+        top, page = self.y, self.page
+        if block.style == "item":
+            self.cell(look.indent_mm, look.line_mm, BULLETS[block.ticked])
+            self._paragraph(block.text, look)
+            if block.aside:
+                self._paragraph(block.aside, ITEM_ASIDE)
+        else:
+            joint = " — " if block.style == "quote" else " · "
+            self._paragraph(joint.join(filter(None, [block.text, block.aside])), look)
+        if block.style == "heading":
+            self.line(MARGIN_MM, self.y + 0.5, self.w - MARGIN_MM, self.y + 0.5)
+        elif block.style == "quote":
+            left = MARGIN_MM + look.indent_mm - 2.7
+            self.line(left, (top if page == self.page else MARGIN_MM) + 0.4, left, self.y - 0.2)
+
+    def _wear(self, look: Look) -> None:
+        self.set_font("Sans", look.face, look.points)
+        self.set_text_color(look.colour)
+
+    def _paragraph(self, text: str, look: Look) -> None:
+        self._wear(look)
+        self.set_x(MARGIN_MM + look.indent_mm)
+        self.multi_cell(0, look.line_mm, self._drawable(text), align="L", new_x="LMARGIN", new_y="NEXT")
+
+    def _drawable(self, text: str) -> str:
+        """A missing emoji leaves a box. A missing letter would falsify the text."""
+        assert isinstance(self.current_font, TTFFont)
+        missing = {sign for sign in set(text) if ord(sign) not in self.current_font.cmap}
+        if any(map(str.isalnum, missing)):
+            raise BadInput("the PDF's font has only Latin, Cyrillic and Greek letters: choose docx")
+        return text.translate({ord(sign): "☐" if sign.isprintable() else "" for sign in missing})

@@ -25,6 +25,13 @@ WAIT_SECONDS = 0.3
 BLOCKS_AT_ONCE = 50
 
 
+def audio_file(item: Item) -> Path | None:
+    """Of a recording or an imported one. None for text, and once the audio has been dropped."""
+    kept = Recording(item)
+    paths = [item.source] if item.origin.kind == "audio" else [kept.blocks, kept.flac]
+    return next(filter(Path.exists, paths), None)
+
+
 def follow(item: Item, start: int = 0) -> Iterator[NDArray[np.int16]]:
     """Samples from `start` until the recording is closed, with an empty block after each wait.
 
@@ -40,7 +47,7 @@ def follow(item: Item, start: int = 0) -> Iterator[NDArray[np.int16]]:
     with file:
         while True:
             closed = recording.close_if_abandoned()
-            for samples in _stored(file, start):
+            for samples in stored(file, start):
                 start += len(samples)
                 yield samples
             if closed:
@@ -61,17 +68,17 @@ def compress(item: Item) -> None:
         draft.unlink()
     try:
         with recording.blocks.open("rb") as file, files.replacing(recording.flac) as draft:
-            _encode(_stored(file, 0), draft)
-            if _digest(audio.read(draft)) != _digest(_stored(file, 0)):
+            encode(stored(file, 0), draft)
+            if _digest(audio.read(draft)) != _digest(stored(file, 0)):
                 raise Damaged("the compressed copy differs")
-        _note_length(recording)
+        note_length(recording)
     except (AimeError, OSError, av.FFmpegError) as error:
         log.warning("item %d stays uncompressed: %s", item.id, explained(error))
         return
     recording.blocks.unlink()
 
 
-def _stored(file: BinaryIO, start: int) -> Iterator[NDArray[np.int16]]:
+def stored(file: BinaryIO, start: int) -> Iterator[NDArray[np.int16]]:
     first, skip = divmod(start, BLOCK_SAMPLES)
     end = whole_blocks(file)
     for index in range(first, end, BLOCKS_AT_ONCE):
@@ -79,7 +86,7 @@ def _stored(file: BinaryIO, start: int) -> Iterator[NDArray[np.int16]]:
         yield np.frombuffer(pcm, np.int16)[skip if index == first else 0 :]
 
 
-def _encode(blocks: Iterable[NDArray[np.int16]], path: Path) -> None:
+def encode(blocks: Iterable[NDArray[np.int16]], path: Path) -> None:
     with av.open(str(path), "w", format="flac") as container:
         stream = container.add_stream("flac", rate=SAMPLE_RATE, layout="mono")
         assert isinstance(stream, av.AudioStream)
@@ -97,7 +104,7 @@ def _digest(blocks: Iterable[NDArray[np.int16]]) -> bytes:
     return digest.digest()
 
 
-def _note_length(recording: Recording) -> None:
+def note_length(recording: Recording) -> None:
     """Without the blocks, the last stop gives the length. After a fault of the disk, it may be off."""
     stop = Event("stop", recording.seconds, recording.stop_reason or "")
     if recording.last_event != stop:

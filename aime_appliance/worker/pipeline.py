@@ -10,7 +10,7 @@ from aime_appliance.library.glossary import Glossary
 from aime_appliance.library.items import Library
 from aime_appliance.library.recording import Recording
 from aime_appliance.records import SAMPLE_RATE, Transcript
-from aime_appliance.reports.outline import words_in
+from aime_appliance.reports.words import words_in
 from aime_appliance.sources import audio, recording, transcripts
 from aime_appliance.speech import language
 from aime_appliance.speech.glossary import corrector
@@ -118,6 +118,7 @@ class Pipeline:
                 models=self._speech_models + minutes.models,
             )
         )
+        self._item.notes.path.unlink(missing_ok=True)
         self._run.update(
             state="done", title=minutes.title or None, notices=self._notices, incomplete=bool(minutes.gaps)
         )

@@ -10,7 +10,9 @@ from aime_appliance.reports.minutes import render
 
 
 def minutes(said):
-    todo = Todo(said, [Evidence(quote=said, speaker="Анна", start=3725.0, end=3730.0)], "Анна", "завтра")
+    todo = Todo(
+        said, [Evidence(quote=said, speaker="Анна", start=3725.0, end=3730.0)], owner="Анна", due="завтра"
+    )
     lists = {"key_points": [], "decisions": [], "todos": [todo], "open_questions": []}
     gaps = [Gap(reason="paused", start=60, end=71.5)]
     return Minutes(

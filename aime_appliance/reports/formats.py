@@ -1,0 +1,27 @@
+"""Any report's blocks as Markdown, Word or PDF."""
+
+import re
+from collections.abc import Iterable
+
+from aime_appliance.reports import markdown
+from aime_appliance.reports.outline import Block
+
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def render(blocks: Iterable[Block], form: str, language: str) -> bytes:
+    """The first block is the title."""
+    tidy = [block._replace(text=_one_line(block.text), aside=_one_line(block.aside)) for block in blocks]
+    if form == "docx":
+        from aime_appliance.reports import word
+
+        return word.render(tidy, language)
+    if form == "pdf":
+        from aime_appliance.reports import pdf
+
+        return pdf.render(tidy, language)
+    return markdown.render(tidy)
+
+
+def _one_line(text: str) -> str:
+    return " ".join(_UNPRINTABLE.sub(" ", text).split())
