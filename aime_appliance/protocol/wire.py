@@ -16,7 +16,7 @@ from aime_appliance.config import Settings
 from aime_appliance.errors import AimeError, BadInput, Cancelled, Unavailable
 from aime_appliance.records import Failure
 
-ServiceName = Literal["recorder", "arbiter", "worker", "web"]
+ServiceName = Literal["recorder", "arbiter", "worker", "web", "fetcher"]
 R = TypeVar("R")
 
 MAX_MESSAGE_BYTES = 32 * 2**20

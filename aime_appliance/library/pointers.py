@@ -1,0 +1,32 @@
+"""Results across items hold pointers, not words. What is struck or deleted there is gone here too."""
+
+import hashlib
+from typing import Any, cast
+
+from msgspec import Struct
+
+from aime_appliance.files import Document
+from aime_appliance.library.item import Item
+from aime_appliance.protocol.knowledge import Comparison, Crosscheck
+from aime_appliance.records import Passage
+
+
+class Pointer(Struct, frozen=True, array_like=True):
+    """A piece of a passage. It leads nowhere once the passage's words have changed."""
+
+    source: int  # its position in the result's sources
+    passage: int  # where it was: passages before it may be struck
+    digest: str
+    first: int
+    last: int
+
+
+Stored = Comparison[Pointer] | Crosscheck[Pointer]
+
+
+def digest(passage: Passage) -> str:
+    return hashlib.sha256(passage.text.encode()).hexdigest()[:12]
+
+
+def stored(item: Item) -> Document[Stored]:
+    return Document(item.folder / "result.json", cast(Any, Stored))
