@@ -24,9 +24,11 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     recogniser: Literal["parakeet", "whisper"] = "parakeet"
     language: str = ""
     output_language: str = ""
+    preset: str = ""
     llm: str = ""
     llm_url: str = ""
     llm_model: str = ""
+    llm_reduce_model: str = ""
     llm_key: str = ""
     llm_context: Annotated[int, Meta(ge=1024)] = 4096
     threads: Count = 0
@@ -44,11 +46,18 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     keep_items_days: Count = 0
     backup_to: str = ""
     port: Annotated[int, Meta(ge=0, le=65535)] = 8480
+    lan: Literal["auto", "on", "off"] = "auto"
+    https_port: Annotated[int, Meta(ge=0, le=65535)] = 443
+    import_folders: str = ""
     sysroot: str = "/"
 
     @property
     def library_folder(self) -> Path:
         return Path(self.home, "library")
+
+    @property
+    def presets_folder(self) -> Path:
+        return Path(self.home, "presets")
 
     @property
     def run_folder(self) -> Path:

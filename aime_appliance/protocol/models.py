@@ -33,3 +33,11 @@ class Complete(ModelRequest[Completion], frozen=True):
     system: str
     prompt: str
     max_tokens: int
+    reducing: bool = False  # it sums up, for which a server may have a larger model
+
+
+class CompleteAll(ModelRequest[list[Completion | None]], frozen=True):
+    """For a server, which can work on several at once. None stands for one that failed."""
+
+    role = "llm"
+    requests: list[Complete]
