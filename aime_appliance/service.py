@@ -34,7 +34,11 @@ class Service(Protocol):
         """False once the real work hangs, so that the watchdog goes unfed."""
 
 
-def run(name: wire.ServiceName, start: Callable[[Settings], AbstractContextManager[Service]]) -> None:
+def run(
+    name: wire.ServiceName,
+    start: Callable[[Settings], AbstractContextManager[Service]],
+    load: Callable[[], Settings] = config.load,
+) -> None:
     """Serve until SIGTERM. The units pass `--systemd`."""
     under_systemd = "--systemd" in sys.argv
     os.umask(0o007)
@@ -43,7 +47,7 @@ def run(name: wire.ServiceName, start: Callable[[Settings], AbstractContextManag
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: threading.Thread(target=stopping.set).start())
     try:
-        settings = config.load()
+        settings = load()
         leave_big_cores(settings)
         with _listening(settings, name, under_systemd) as listener, start(settings) as service:
             threading.Thread(target=_accept, args=(listener, service.handlers), daemon=True).start()

@@ -46,6 +46,10 @@ class Deck:
         meeting = self._meeting
         return meeting if meeting and meeting.state != "stopped" else None
 
+    def adopt(self, settings: Settings) -> None:
+        """The reserve applies at once, and the limits from the next meeting on."""
+        self._settings = settings
+
     def recover(self) -> None:
         """Go on with the meeting that this run's last recorder left, and close any other that is open."""
         for item in Library(self._settings):

@@ -21,6 +21,7 @@ from aime_appliance.recorder import microphone
 from aime_appliance.recorder.button import Button
 from aime_appliance.recorder.deck import HUNG_SECONDS, Deck
 from aime_appliance.recorder.gestures import Gesture, Gestures
+from aime_appliance.recorder.settings import SettingsFile
 from aime_appliance.service import Abandoned, Handlers
 
 log = logging.getLogger(__name__)
@@ -38,7 +39,8 @@ PATTERNS: dict[Light, str] = {
 
 
 class Panel:
-    def __init__(self, settings: Settings, run: str) -> None:
+    def __init__(self, settings: Settings, file: SettingsFile, run: str) -> None:
+        self._file = file
         self._settings = settings
         self._deck = Deck(settings, microphone.configured(settings, machine.is_board(settings)), run)
         self._button = Button(settings)
@@ -58,6 +60,7 @@ class Panel:
         self._repeat(self._show, 0.1)
         self._repeat(self._look_around, 1)
         self._repeat(self._ask_worker, 2)
+        self._repeat(lambda: self._deck.adopt(self._file.load()), 1)
 
     def end(self) -> None:
         with self._led_lock:
@@ -103,7 +106,8 @@ class Panel:
         )
 
     def _warnings(self) -> list[str]:
-        return self._deck.warnings() + [fault for fault in (self._button.fault, self._led.fault) if fault]
+        faults = (self._button.fault, self._led.fault, self._file.fault)
+        return self._deck.warnings() + [fault for fault in faults if fault]
 
     def _repeat(self, task: Callable[[], None], pause_seconds: float) -> None:
         def loop() -> None:
@@ -146,7 +150,9 @@ class Panel:
     def _light(self) -> Light:
         if meeting := self._deck.live:
             return "paused" if meeting.state == "paused" else "fault" if self._deck.deaf else "recording"
-        return "fault" if self._deck.unready else "working" if self._working else "ready"
+        if self._deck.unready or self._file.fault:
+            return "fault"
+        return "working" if self._working else "ready"
 
     def _show(self) -> None:
         with self._led_lock:
@@ -177,8 +183,8 @@ class Panel:
 
 
 @contextmanager
-def operating(settings: Settings) -> Iterator[Panel]:
-    panel = Panel(settings, _run_id())
+def operating(file: SettingsFile, settings: Settings) -> Iterator[Panel]:
+    panel = Panel(settings, file, _run_id())
     panel.begin()
     try:
         yield panel
