@@ -14,7 +14,8 @@ from aime_appliance import files
 from aime_appliance.errors import AimeError, BadInput
 
 ROOT = "aime-backup"
-UNCHANGING = ("source", "audio.flac", "audio.blocks")  # so large files are never read just to compare them
+LARGE_BYTES = 2**20  # such a file is read for comparing only if its time differs
+FAT_SECONDS = 2  # its times are that coarse
 REMOVABLE = (Path("/mnt"), Path("/media"), Path("/run/media"))
 FSTAB = Path("/etc/fstab")
 
@@ -92,6 +93,7 @@ def _mirror(source: Path, target: Path, skip_unreadable: bool = False) -> None:
             try:
                 with files.replacing(target / name) as draft:
                     shutil.copyfile(source / name, draft)
+                    _copy_time(source / name, draft)
             except OSError as error:
                 if not (skip_unreadable and error.errno == errno.EIO):  # the other files are worth having
                     raise
@@ -101,9 +103,19 @@ def _mirror(source: Path, target: Path, skip_unreadable: bool = False) -> None:
 
 
 def _same(source: Path, target: Path) -> bool:
-    if not target.exists() or source.stat().st_size != target.stat().st_size:
+    """The size alone does not tell: audio keeps it when a passage is struck out."""
+    if not target.exists() or (ours := source.stat()).st_size != (theirs := target.stat()).st_size:
         return False
-    return source.name in UNCHANGING or filecmp.cmp(source, target, shallow=False)
+    if ours.st_size >= LARGE_BYTES and abs(ours.st_mtime - theirs.st_mtime) <= FAT_SECONDS:
+        return True
+    if (same := filecmp.cmp(source, target, shallow=False)) and ours.st_size >= LARGE_BYTES:
+        _copy_time(source, target)
+    return same
+
+
+def _copy_time(source: Path, target: Path) -> None:
+    with suppress(PermissionError):  # the next backup then compares the contents
+        os.utime(target, ns=(source.stat().st_mtime_ns,) * 2)
 
 
 def _fstab_mount_points() -> set[Path]:

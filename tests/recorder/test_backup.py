@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from aime_appliance import config
+from aime_appliance import config, files
 from aime_appliance.errors import AimeError, BadInput
 from aime_appliance.library import destination
 from aime_appliance.library.backup import back_up
@@ -90,6 +90,28 @@ def test_a_newer_version_of_an_item_stays(library, settings, place):
     item.status_file.write(Status(state="done", title="after"))
     restore(settings, place)
     assert titles(library) == {1: "after"}
+
+
+def test_audio_that_changes_and_keeps_its_size_is_copied_again(library, settings, place, tmp_path):
+    audio = add(library, "a").folder / "audio.flac"
+    audio.write_bytes(b"said" * destination.LARGE_BYTES)
+    os.utime(audio, (time.time() + 3600,) * 2)  # the clock has been corrected since
+    back_up(settings, place)
+    files.write(audio, bytes(audio.stat().st_size))
+    back_up(settings, place)
+    assert b"said" not in next(tmp_path.glob("*/aime-backup/items/*/audio.flac")).read_bytes()
+
+
+def test_a_large_file_that_has_not_changed_is_not_read(library, settings, tmp_path, monkeypatch):
+    audio = add(library, "a").folder / "audio.flac"
+    audio.write_bytes(bytes(destination.LARGE_BYTES))
+    os.utime(audio, (10**9,) * 2)
+    back_up(settings, str(tmp_path / "disk"))
+    compared = []
+    monkeypatch.setattr(destination.filecmp, "cmp", lambda path, *_, **__: compared.append(path.name))
+    back_up(settings, str(tmp_path / "disk"))
+    assert "status.json" in compared
+    assert "audio.flac" not in compared
 
 
 def test_a_damaged_item_does_not_replace_its_backup(library, settings, place):
