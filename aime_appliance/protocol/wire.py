@@ -76,7 +76,7 @@ def readable(connection: socket.socket, seconds: float = 0) -> bool:
 
 
 @contextmanager
-def address(settings: Settings, service: ServiceName) -> Iterator[str]:
+def address(settings: Settings, service: str) -> Iterator[str]:
     """A socket's path holds 107 bytes at most, so reach it through its open folder."""
     folder = os.open(settings.run_folder, os.O_PATH)
     try:

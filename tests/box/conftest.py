@@ -10,8 +10,8 @@ import pytest
 from tests.support import ROOT
 
 HARMLESS = """
-    awk bash cat chmod cut dirname dtc find flock git grep gzip head ln mkdir mktemp mv readlink realpath rm
-    rsync sed sha256sum sort stat tar timeout touch tr uname wc
+    awk bash cat chmod cmp cut dirname dtc find flock git grep gzip head install ln mkdir mktemp mv readlink
+    realpath rm rsync sed sha256sum sort stat tar timeout touch tr uname wc
 """
 STAND_INS = """
     apt-get chgrp chown dnsmasq dpkg-query getent groupdel id journalctl nmcli python3 runuser sleep sync

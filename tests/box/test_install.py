@@ -22,6 +22,14 @@ def test_install_fetches_models_starts_the_units_and_ends_with_the_doctor(box):
     assert "so that anna can use" in output
 
 
+def test_install_puts_the_npus_library_where_the_toolkit_looks(box):
+    make_board(box)
+    assert "could not be set up" in box.run("install")
+    box.put("var/lib/aime/models/rockchip-runtime/librknnrt.so", "pinned")
+    assert "could not be set up" not in box.run("install")
+    assert (box.root / "usr/lib/librknnrt.so").read_text() == "pinned"
+
+
 def test_a_second_run_changes_and_stops_nothing(box):
     make_board(box)
     box.put("boot/armbianEnv.txt", "verbosity=1\n")

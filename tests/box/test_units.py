@@ -59,9 +59,9 @@ def test_only_the_recorder_may_open_the_microphone():
     assert {service_section(name)["DevicePolicy"] for name in SERVICES} == {"closed"}
 
 
-def test_the_recorder_and_the_worker_have_no_network():
+def test_most_services_have_no_network():
     offline = [name for name in SERVICES if service_section(name)["RestrictAddressFamilies"] == "AF_UNIX"]
-    assert offline == ["aime-recorder.service", "aime-worker.service"]
+    assert {"aime-clock.service", "aime-recorder.service", "aime-worker.service"} <= set(offline)
 
 
 def test_a_hung_recorder_is_back_in_time_to_continue_its_meeting():

@@ -12,22 +12,10 @@ REACH = {
     "worker": "library",
     "web": "loopback",
 }
-# Imported by name, because most are loaded only when a file or a model calls for them.
-LIBRARIES = """
-    av bottle charset_normalizer cheroot.wsgi click ctranslate2 docx evdev faster_whisper fpdf httpx
-    huggingface_hub kaldi_native_fbank msgspec numpy onnx_asr onnxruntime py3langid pysubs2 pyudev rapidfuzz
-    rich scipy.cluster.hierarchy snowballstemmer systemd.daemon systemd.journal text_to_num tinydb tomlkit
-    xllamacpp yaml
-"""
 
 
 def test_every_library_and_module_imports_on_arm64(box):
-    box.run(f"""/opt/aime/current/venv/bin/python -I - <<END
-import importlib, pkgutil, aime_appliance
-ours = [module.name for module in pkgutil.walk_packages(aime_appliance.__path__, "aime_appliance.")]
-for name in {LIBRARIES.split()} + [name for name in ours if not name.endswith("__main__")]:
-    importlib.import_module(name)
-END""")
+    print(box.run("/opt/aime/current/venv/bin/python -I /srv/guest/imports.py"))
 
 
 def test_each_service_reaches_only_what_it_needs(box, room):
@@ -45,6 +33,16 @@ def test_the_recorder_comes_first(box):
     group = "/sys/fs/cgroup/aime-recorder.service"
     assert (box.read(f"{group}/cpu.weight"), box.read(f"{group}/memory.min")) == ("10000", str(128 * 2**20))
     assert box.read(f"/proc/{main_process(box, 'recorder')}/oom_score_adj") == "-900"
+
+
+def test_the_owner_sets_a_wrong_clock_in_a_meeting(box, room):
+    box.press()
+    box.record_for(2)
+    assert box.aime("clock '2031-05-06 07:08'").startswith("2031-05-06 07:0")
+    box.record_for(2)
+    box.stop()
+    item = box.finished(box.ids()[-1])
+    assert (len(sound.stretches(sound.samples_of(item))), Recording(item).gaps) == (1, [])
 
 
 def main_process(box, name):

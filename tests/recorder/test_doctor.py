@@ -49,10 +49,10 @@ def test_each_failure_names_its_fix(tmp_path, monkeypatch, models, library):
 
 
 def test_a_date_before_the_last_meeting_fails(library, settings, monkeypatch):
-    monkeypatch.setattr(system, "_output", lambda *_: "no")
+    monkeypatch.setattr(system.wallclock, "synchronised", lambda: False)
     library.add(Origin(kind="audio", name="meeting", created=time.time() + 30 * system.DAY))
     ((verdict, text),) = system.clock(settings)
-    assert (verdict, "date --set" in text) == ("FAIL", True)
+    assert (verdict, "aime clock" in text) == ("FAIL", True)
 
 
 def test_an_llm_server_is_tried(monkeypatch):

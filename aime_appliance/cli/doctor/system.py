@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from aime_appliance import config, files
+from aime_appliance.board import wallclock
 from aime_appliance.cli import npu_checks
 from aime_appliance.cli.doctor import Findings
 from aime_appliance.config import Settings
@@ -48,12 +49,12 @@ def disk(settings: Settings) -> Findings:
 
 
 def clock(settings: Settings) -> Findings:
-    now, fix = time.time(), "connect a network, or run 'sudo date --set \"YYYY-MM-DD HH:MM\"'"
+    now, fix = time.time(), "connect a network, or run 'aime clock \"YYYY-MM-DD HH:MM\"'"
     latest = Path(__file__).stat().st_mtime
     with suppress(Damaged, StopIteration):
         latest = max(latest, next(iter(Library(settings))).origin.created)
     date = time.strftime("%Y-%m-%d %H:%M %Z", time.localtime(now))
-    if _output("timedatectl", "show", "--value", "--property=NTPSynchronized") == "yes":
+    if wallclock.synchronised():
         yield "ok", f"{date}, set from the network"
     elif now < latest - DAY:
         yield "FAIL", f"{date} lies before files that are already here, so meetings get wrong dates: {fix}"
