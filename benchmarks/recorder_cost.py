@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
+from aime_appliance import config
 from aime_appliance.protocol.recorder import Start, Stop
 from aime_appliance.recorder.microphone import SoundCards
 from tests.recorder import rig
@@ -44,22 +45,17 @@ def cost(folder, seconds, rate, channels, form):
     card = rig.SoundCard(folder, rate, channels, form)
     rig.fit_led(folder)
     os.environ.update(HOME=str(folder), AIME_HOME=str(folder / "home"), AIME_SYSROOT=str(folder))
+    config.save("language", "de")  # a box always has a settings file
     noise = os.urandom(rate // 10 * card.frame_bytes)
     with rig.recorder_process() as recorder:
         rig.ask(Start())
         with card.playing(lambda _: noise):
-            before = cpu_seconds(recorder.pid)
+            before = rig.cpu_seconds(recorder)
             time.sleep(seconds)
-            share = (cpu_seconds(recorder.pid) - before) / seconds
+            share = (rig.cpu_seconds(recorder) - before) / seconds
             peak = rig.peak_megabytes(recorder)
             rig.ask(Stop())
     print(f"{rate} Hz, {channels} channels, {form}: {peak:.1f} MB at most, {share:.2%} of a core")
-
-
-def cpu_seconds(pid):
-    """With those of its children."""
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
 
 
 def cost_of_looking():

@@ -90,6 +90,12 @@ def peak_megabytes(process):
     return int(Path(f"/proc/{process.pid}/status").read_text().split("VmHWM:")[1].split()[0]) * 1024 / 1e6
 
 
+def cpu_seconds(process):
+    """With those of its children."""
+    fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
+    return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+
+
 class Key:
     """An input device, as a pipe that carries the kernel's event records."""
 
