@@ -31,6 +31,10 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     llm_reduce_model: str = ""
     llm_key: str = ""
     llm_context: Annotated[int, Meta(ge=1024)] = 4096
+    vision_url: str = ""
+    vision_model: str = ""
+    vision_key: str = ""
+    pictures_per_chunk: Count = 3
     threads: Count = 0
     memory_mb: Count = 0
     cooling: str = "bare"

@@ -78,6 +78,17 @@ class Stats(Struct, frozen=True):
     after_stop: Tokens | None = None
 
 
+class Pages(Struct, frozen=True, kw_only=True):
+    """How a document's pages were read, by their positions in the file."""
+
+    count: int
+    scanned: list[int] = []  # through OCR
+    described: list[int] = []  # by the vision model, in whole or part
+    blank: list[int] = []
+    unreadable: list[int] = []
+    unread: list[int] = []  # not given to the LLM, as less relevant to the task
+
+
 class Minutes(Struct, frozen=True, kw_only=True):
     id: int = 0
     title: str
@@ -91,6 +102,9 @@ class Minutes(Struct, frozen=True, kw_only=True):
     open_questions: list[Finding]
     gaps: list[Gap]
     headings: dict[str, str] = {}  # the preset's own, by the name of the list
+    recommendations: list[Finding] = []
+    pages: Pages | None = None
+    grounded: float | None = None  # the share of the model's statements that a checked quote backs
     models: list[str] = []
     stats: Stats = field(default_factory=Stats)
 
@@ -105,6 +119,9 @@ class Options(Struct, frozen=True, kw_only=True, omit_defaults=True):
     preset: str | None = None
     task: str | None = None
     deep_scan: bool = False
+    report_type: str | None = None
+    fact_criteria: str | None = None
+    all_pages: bool = False
 
 
 class Origin(Struct, frozen=True, kw_only=True):

@@ -45,6 +45,8 @@ class LlamaCpp:
 def _parameters(location: Path, settings: Settings) -> xllamacpp.CommonParams:
     parameters = xllamacpp.CommonParams()
     parameters.model.path = str(location)
+    if (projector := location.with_name("mmproj.gguf")).exists() and location.stem == location.parent.name:
+        parameters.mmproj.path = str(projector)  # a vision model's eyes
     parameters.n_ctx = settings.llm_context
     # The weights are rearranged for the processor, so a mapped file would hold them a second time.
     parameters.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
