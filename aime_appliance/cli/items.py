@@ -7,11 +7,13 @@ from pathlib import Path
 
 import click
 
-from aime_appliance import config
+from aime_appliance import config, exports
 from aime_appliance.cli import services
 from aime_appliance.cli.group import aime
-from aime_appliance.cli.output import Output, format_option, output_option
+from aime_appliance.cli.output import Output, format_option, id_argument, output_option
 from aime_appliance.cli.waiting import checked
+from aime_appliance.config import Settings
+from aime_appliance.library.item import Item
 from aime_appliance.library.items import Library
 from aime_appliance.library.listing import listed
 from aime_appliance.protocol import wire
@@ -43,16 +45,17 @@ def list_items(as_json: bool) -> None:
 
 
 @aime.command()
-@click.argument("number", metavar="ID", type=int)
+@id_argument
 @format_option(SHOWN_FORMATS)
 @output_option
 @click.option("--transcript", is_flag=True, help="The transcript, although there are minutes.")
-def show(number: int, form: str | None, output: Path | None, transcript: bool) -> None:
+@click.option("--reading", is_flag=True, help="The transcript as a dialogue to read, without fillers.")
+def show(number: int, form: str | None, output: Path | None, transcript: bool, reading: bool) -> None:
     """Print an item's minutes, or its transcript while it has none."""
-    result = Output(output, form, SHOWN_FORMATS)
+    result = Output(output, form, exports.READING_FORMATS if reading else SHOWN_FORMATS)
     item = Library(config.load())[number]
     status = item.status
-    wants_minutes = not transcript and result.form in minutes.FORMATS
+    wants_minutes = not (transcript or reading) and result.form in minutes.FORMATS
     if wants_minutes and (item.minutes.path.exists() or result.form in minutes.BINARY_FORMATS):
         return result.minutes(item)
     if not item.transcript.path.exists():
@@ -60,31 +63,37 @@ def show(number: int, form: str | None, output: Path | None, transcript: bool) -
     elif wants_minutes and status.state != "done":
         reason = f" ({status.failure.message})" if status.failure else ""
         click.echo(f"aime: item {number} is {status.state}{reason}; this is its transcript so far", err=True)
-    return result.transcript(item)
+    return result.transcript(item, True) if reading else result.transcript(item)
 
 
 @aime.command()
-@click.argument("number", metavar="ID", type=int)
+@id_argument
 def cancel(number: int) -> None:
     """Stop the work on an item. What is done is kept."""
     _tell_worker(Cancel(number))
 
 
 @aime.command()
-@click.argument("number", metavar="ID", type=int)
+@id_argument
 @click.option("-y", "--yes", is_flag=True, help="Do not ask.")
 def delete(number: int, yes: bool) -> None:
     """Delete an item with its audio, transcript and minutes."""
     settings = config.load()
-    title = listed(Library(settings)[number]).title
+    item = Library(settings)[number]
+    warn_of_copies(settings, item)
     if not yes and sys.stdin.isatty():
-        click.confirm(f"Delete item {number}, {title!r}, for good?", abort=True, err=True)
+        click.confirm(f"Delete item {number}, {listed(item).title!r}, for good?", abort=True, err=True)
     _tell_worker(Delete(number))
-    if settings.backup_to:
-        click.echo(f"aime: the backup at {settings.backup_to} may still hold a copy", err=True)
+
+
+def warn_of_copies(settings: Settings, item: Item) -> None:
+    from aime_appliance.library import copies
+
+    for note in copies.remaining(settings, item):
+        click.echo(f"aime: {note}", err=True)
 
 
 def _tell_worker(request: Cancel | Delete) -> None:
     settings = config.load()
     with services.running(settings, "worker"):
-        wire.call(settings, "worker", request)
+        wire.call(settings, "worker", request, abandoned=lambda: False)

@@ -1,10 +1,7 @@
 """The main job: `process`, `transcribe` and `redo`."""
 
-import hashlib
 import sys
-import time
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,16 +11,16 @@ from msgspec.structs import replace
 from aime_appliance import config
 from aime_appliance.cli import services
 from aime_appliance.cli.group import aime
-from aime_appliance.cli.output import F, Output, format_option, output_option
+from aime_appliance.cli.output import F, Output, format_option, id_argument, output_option
 from aime_appliance.cli.waiting import wait_for
 from aime_appliance.config import Settings
-from aime_appliance.errors import BadInput, Damaged
+from aime_appliance.errors import BadInput
 from aime_appliance.library.item import Item
 from aime_appliance.library.items import Library
 from aime_appliance.protocol import wire
 from aime_appliance.protocol.models import Role
 from aime_appliance.protocol.worker import Redo
-from aime_appliance.records import Options, Origin, Status
+from aime_appliance.records import Options, Status
 from aime_appliance.reports import minutes, transcripts
 
 INCOMPLETE = 3
@@ -31,11 +28,12 @@ SPEECH_ROLES: tuple[Role, ...] = ("parakeet", "whisper", "segmentation", "voice"
 
 
 def _language(_context: object, _option: object, name: str | None) -> str | None:
-    if not name or name.lower() == "auto":
+    """Empty for "auto"."""
+    if name is None:
         return None
     from aime_appliance.speech import language
 
-    return language.code(name)
+    return "" if name.strip().lower() in ("", "auto") else language.code(name)
 
 
 def _options(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
@@ -80,12 +78,13 @@ def process(file: Path, form: str | None, output: Path | None, **options: Any) -
 def transcribe(file: Path, form: str | None, output: Path | None, **options: Any) -> None:
     """Write the transcript alone."""
     result = Output(output, form, transcripts.FORMATS)
+    result.check_source(file)
     item, _ = _import(file, Options(analyse=False, **options), output)
     result.transcript(item)
 
 
 @aime.command()
-@click.argument("number", metavar="ID", type=int)
+@id_argument
 @minutes_options
 def redo(number: int, form: str | None, output: Path | None, **changes: Any) -> None:
     """Go on with an unfinished item, or write a finished one's minutes afresh."""
@@ -94,8 +93,9 @@ def redo(number: int, form: str | None, output: Path | None, **changes: Any) -> 
     item = Library(settings)[number]
     given = {name: value for name, value in changes.items() if value is not None}
     options = replace(item.origin.options, analyse=True, **given)
-    heard = item.transcribed.path.exists() and options.language == item.origin.options.language
-    _prepare(options, settings, needs_speech=item.origin.kind != "transcript" and not heard)
+    same_language = (options.language or None) == (item.origin.options.language or None)
+    heard = item.transcribed.path.exists() and same_language
+    _prepare(options, settings, needs_speech=item.origin.kind in ("recording", "audio") and not heard)
     with services.running(settings, "arbiter", "worker") as running:
         wire.call(settings, "worker", Redo(item.id, options))
         status = wait_for(item, settings, running)
@@ -103,49 +103,26 @@ def redo(number: int, form: str | None, output: Path | None, **changes: Any) -> 
 
 
 def _import(file: Path, options: Options, output: Path | None) -> tuple[Item, Status]:
-    from aime_appliance.sources.kinds import kind_of
+    from aime_appliance import intake
 
     settings = config.load()
-    library = Library(settings)
-    try:
-        kind = kind_of(file)
-    except BadInput as error:
-        raise BadInput(f"{click.format_filename(file)}: {error}") from None
+    kind = intake.examine(file, click.format_filename(file))
     if output and output.exists() and output.samefile(file):
         raise BadInput("-o names the input file, which would be overwritten")
     _prepare(options, settings, needs_speech=kind == "audio")
-    with file.open("rb") as content:
-        digest = hashlib.file_digest(content, "sha256").hexdigest()
-    origin = Origin(
-        kind=kind, name=click.format_filename(file.name), created=time.time(), options=options, sha256=digest
-    )
-    unfinished = _unfinished(library, origin)
-    item = unfinished or library.add(origin, file)
     with services.running(settings, "arbiter", "worker") as running:
-        if unfinished and item.status.state in ("failed", "cancelled"):
-            wire.call(settings, "worker", Redo(item.id, options))
+        item = intake.add(settings, file, click.format_filename(file.name), options, kind=kind)
         return item, wait_for(item, settings, running)
-
-
-def _unfinished(library: Library, origin: Origin) -> Item | None:
-    """The same command again goes on where it was stopped."""
-    for item in library:
-        with suppress(Damaged):
-            same = (item.origin.sha256, item.origin.options) == (origin.sha256, origin.options)
-            if same and item.status.state != "done":
-                return item
-    return None
 
 
 def _prepare(options: Options, settings: Settings, needs_speech: bool) -> None:
     """Refuse what cannot work, and fetch the models, before anything is queued."""
-    from aime_appliance.analysis import preset
+    from aime_appliance import intake
     from aime_appliance.engines import fetch, llm_url
 
-    if options.analyse:
-        preset.load(options.preset or preset.DEFAULT)
-        if settings.llm_url:
-            llm_url.check(settings.llm_url)
+    intake.check(settings, options)
+    if options.analyse and settings.llm_url:
+        llm_url.check(settings.llm_url)
     if not services.answers(settings, "arbiter"):
         llm: tuple[Role, ...] = ("llm",) if options.analyse else ()
         fetch.ensure((SPEECH_ROLES if needs_speech else ()) + llm, settings)

@@ -40,11 +40,15 @@ class Voices:
             table.insert(to_builtins(sample))
             table.remove(doc_ids=[row.doc_id for row in table.search(same_name)[:-MOST_SAMPLES]])
 
-    def rename(self, item: int, old: str, new: str) -> None:
-        """A name that is put right in the meeting that the voice was taken from."""
+    def rename(self, item: int, old: str, new: str | None) -> None:
+        """A name that is put right in the meeting that the voice was taken from. None drops the sample."""
         if self.path.exists():
             with tables.writing(self.path) as table:
-                table.update({"name": new}, (where("item") == item) & (where("name") == old))
+                taken = (where("item") == item) & (where("name") == old)
+                if new:
+                    table.update({"name": new}, taken)
+                else:
+                    table.remove(taken)
 
     def forget(self, name: str) -> None:
         self._library.create()

@@ -5,17 +5,24 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from aime_appliance.errors import BadInput
+from aime_appliance import files
+from aime_appliance.errors import BadInput, Damaged
+from aime_appliance.library import changes
+from aime_appliance.library.edits import Edits
 from aime_appliance.library.glossary import Glossary
+from aime_appliance.library.index import Index
 from aime_appliance.library.items import Library
 from aime_appliance.library.recording import Recording
+from aime_appliance.library.voices import Voices
 from aime_appliance.records import SAMPLE_RATE, Transcript
 from aime_appliance.reports.words import words_in
 from aime_appliance.sources import audio, recording, transcripts
-from aime_appliance.speech import language
+from aime_appliance.speech import acquaintances, language
 from aime_appliance.speech.glossary import corrector
 from aime_appliance.speech.sound import Samples
 from aime_appliance.speech.transcriber import Transcriber
+from aime_appliance.worker.corrections import again, names, striking
+from aime_appliance.worker.corrections.draft import Draft
 from aime_appliance.worker.minuting import Minuting
 from aime_appliance.worker.run import Run
 
@@ -30,13 +37,15 @@ class Pipeline:
         self._recording = Recording(self._item)
         self._options = replace(
             origin.options,
-            language=origin.options.language or settings.language or None,
-            output_language=origin.options.output_language or settings.output_language or None,
+            language=_chosen(origin.options.language, settings.language),
+            output_language=_chosen(origin.options.output_language, settings.output_language),
         )
-        self._correct = corrector(Glossary(Library(settings)).terms())
+        self._library = Library(settings)
+        self._edits = self._item.edits.read() or Edits()
+        self._correct = corrector(Glossary(self._library).terms())
         self._minuting = Minuting(run, self._options)
         self._so_far: Transcript | None = None
-        self._speech_models: list[str] = []
+        self._source_models: list[str] = []
         self._notices: list[str] = []
 
     def finish(self) -> None:
@@ -60,7 +69,7 @@ class Pipeline:
         speech = Transcriber(
             self._item.folder, self._run.ask_twice, self._options, self._run.settings.recogniser
         )
-        self._speech_models = speech.models
+        self._source_models = speech.models
         if not self._item.transcribed.path.exists():
             self._run.enter("transcribing" if self._recording.closed else "recording")
             with self._minuting.reading_along(lambda: self._so_far):
@@ -70,7 +79,7 @@ class Pipeline:
             self._run.update(seconds=round(speech.position / SAMPLE_RATE, 1))
             self._item.transcribed.write(speech.notices)
         self._notices = self._item.transcribed.read() or []
-        return self._publish(speech.transcript())
+        return self._publish(self._recognised(speech.transcript()))
 
     def _listen(self, speech: Transcriber) -> None:
         if self._kind == "recording":
@@ -89,7 +98,7 @@ class Pipeline:
                     and time.monotonic() - published > PUBLISH_SECONDS
                     and not self._recording.closed
                 ):
-                    self._publish(speech.transcript())
+                    self._publish(self._recognised(speech.transcript()))
                     published, is_behind = time.monotonic(), False
                 yield block
 
@@ -100,25 +109,58 @@ class Pipeline:
                 if length := length or self._recording.seconds:
                     self._run.progress(seconds / length)
 
+    def _recognised(self, transcript: Transcript) -> Transcript:
+        try:
+            known = Voices(self._library).samples()
+        except Damaged:  # no reason to go without minutes
+            known = []
+        found = acquaintances.recognised(self._item, transcript.passages, known)
+        return replace(transcript, passages=names.renamed(transcript.passages, found))
+
     def _publish(self, transcript: Transcript) -> Transcript:
         passages = [replace(passage, text=self._correct(passage.text)) for passage in transcript.passages]
-        self._so_far = replace(transcript, passages=passages)
-        self._item.transcript.write(self._so_far)
-        return self._so_far
+        heard = self._kind in ("recording", "audio")
+        self._so_far = transcript = again.corrected(
+            replace(transcript, passages=passages), self._edits, heard
+        )
+        if not self._item.minutes.path.exists():
+            self._item.transcript.write(transcript)
+        else:
+            self._replace_under_the_minutes(transcript)
+        return transcript
+
+    def _replace_under_the_minutes(self, transcript: Transcript) -> None:
+        try:
+            draft = Draft(self._item)
+        except Damaged:  # a redo is the way to mend that
+            self._item.minutes.path.unlink()
+            return self._item.transcript.write(transcript)
+        if (draft.language, draft.passages) != (transcript.language, transcript.passages):
+            again.take_over(draft, transcript)
+            with files.locked(self._item.lock):
+                with changes.staging(self._library, self._item) as change:
+                    draft.save(change.staged)
+                changes.settle(self._item, Index(self._library).update)
+        return None
 
     def _analyse(self, transcript: Transcript) -> None:
-        minutes = self._minuting.minutes(transcript, self._notices)
-        title = minutes.title or words_in(minutes.language)["title"]
+        written = self._minuting.minutes(transcript, self._notices)
+        minutes = again.revised(written, transcript, self._edits)
         self._item.minutes.write(
             replace(
                 minutes,
                 id=self._item.id,
-                title=title,
-                gaps=sorted(self._recording.gaps + minutes.gaps, key=lambda gap: gap.start or 0),
-                models=self._speech_models + minutes.models,
+                title=minutes.title or words_in(minutes.language)["title"],
+                gaps=striking.in_order(self._recording.gaps + minutes.gaps + self._edits.struck),
+                models=self._source_models + minutes.models,
             )
         )
         self._item.notes.path.unlink(missing_ok=True)
         self._run.update(
             state="done", title=minutes.title or None, notices=self._notices, incomplete=bool(minutes.gaps)
         )
+
+
+def _chosen(option: str | None, setting: str) -> str | None:
+    """An empty option asks for detection, whatever the setting is."""
+    return (setting if option is None else option) or None

@@ -5,21 +5,28 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 
 from msgspec.structs import replace
 
+from aime_appliance import files
 from aime_appliance.config import Settings
-from aime_appliance.errors import AimeError, BadInput, Damaged, NotFound, explained
+from aime_appliance.errors import AimeError, BadInput, NotFound, explained
+from aime_appliance.library import changes
+from aime_appliance.library.index import Index
 from aime_appliance.library.item import Item
 from aime_appliance.library.items import Library
 from aime_appliance.library.recording import Recording
+from aime_appliance.protocol.corrections import Correction, DeleteFinding, Strike
 from aime_appliance.protocol.models import Priority
 from aime_appliance.protocol.worker import Cancel, Delete, Job, Jobs, Redo
 from aime_appliance.records import FINAL_STATES, Status
 from aime_appliance.service import Handlers
+from aime_appliance.sources.recording import audio_file
 from aime_appliance.worker.attempts import attempt
+from aime_appliance.worker.corrections import desk
 from aime_appliance.worker.run import HUNG_SECONDS, Run
-from aime_appliance.worker.upkeep import keep_up
+from aime_appliance.worker.upkeep import current, keep_up, settled
 
 log = logging.getLogger(__name__)
 
@@ -42,11 +49,13 @@ class Queue:
         self.finished_one = threading.Event()
         self._settings = settings
         self._library = Library(settings)
+        self._index = Index(self._library)
         self._changed = threading.Condition()
         self._seen: set[int] = set()
         self._unfinished: dict[int, Priority] = {}
         self._asked_after: dict[int, float] = {}
         self._runs: dict[int, Run] = {}
+        self._held: set[int] = set()
         self._closed = False
         self._pulse = time.monotonic()
 
@@ -57,6 +66,7 @@ class Queue:
             Redo: lambda request, _: self.redo(request),
             Cancel: lambda request, _: self.cancel(request.id),
             Delete: lambda request, _: self.delete(request.id),
+            **dict.fromkeys(desk.REQUESTS, lambda request, _: self.correct(request)),
         }
 
     def healthy(self) -> bool:
@@ -89,13 +99,21 @@ class Queue:
 
     def redo(self, request: Redo) -> None:
         with self._halted(request.id) as item:
-            origin, status = item.origin, item.status
-            if request.options.language != origin.options.language and origin.kind != "transcript":
+            origin, status, options = item.origin, item.status, request.options
+            if (options.language or None) != (origin.options.language or None):
                 _forget_speech(item)
-            if status.state == "done":
+            # Other speakers are no reason to ask the model the same again.
+            regrouped = options.speakers != origin.options.speakers and not status.incomplete
+            if status.state == "done" and not regrouped:
                 item.answers.unlink(missing_ok=True)
-            item.origin_file.write(replace(origin, options=request.options))
+            item.origin_file.write(replace(origin, options=options))
             item.status_file.write(Status(title=status.title, seconds=status.seconds))
+
+    def correct(self, request: Correction) -> None:
+        scrub = isinstance(request, Strike | DeleteFinding)
+        with self._halted(request.id) as item, files.locked(item.lock):
+            desk.commit(self._library, item, request)
+            changes.settle(item, partial(self._index.update, scrub=scrub))
 
     def cancel(self, number: int) -> None:
         with self._halted(number) as item:
@@ -106,26 +124,30 @@ class Queue:
     def delete(self, number: int) -> None:
         with self._halted(number) as item:
             self._library.delete(item)
+            self._library.sweep()  # a killed backup or strike may have left a copy
+            self._index.forget(number)
 
     @contextmanager
     def _halted(self, number: int) -> Iterator[Item]:
-        """Nothing runs on the item inside the block. Afterwards it is looked at anew."""
-        item = self._library[number]
-        recording = Recording(item)
+        """Nothing else touches the item inside the block. Afterwards it is looked at anew."""
+        recording = Recording(self._library[number])
         while not recording.close_if_abandoned():  # it stays open for a few seconds after a stop
             if not ((last := recording.last_event) and last.kind == "stop"):
                 raise BadInput(f"item {number} is being recorded: stop it first")
             time.sleep(0.1)
         with self._changed:
-            self._seen.add(number)
-            self._unfinished.pop(number, None)
-            try:
+            self._changed.wait_for(lambda: number not in self._held)
+            self._held.add(number)
+        try:
+            with self._changed:
                 if run := self._runs.get(number):
                     run.stopping.set()
                 if not self._changed.wait_for(lambda: number not in self._runs, timeout=20):
                     raise AimeError(f"the work on item {number} does not stop")
-                yield item
-            finally:
+            yield settled(self._library, self._library[number])
+        finally:
+            with self._changed:
+                self._held.remove(number)
                 self._seen.discard(number)
                 self._changed.notify_all()
 
@@ -133,8 +155,10 @@ class Queue:
         present = set(self._library.ids())
         for number in present - self._seen:
             with suppress(NotFound):
-                if (state := self._library[number].status.state) not in FINAL_STATES:
-                    self._unfinished[number] = "live" if state == "recording" else "import"
+                if (state := self._library[number].status.state) in FINAL_STATES:
+                    self._unfinished.pop(number, None)
+                else:
+                    self._unfinished.setdefault(number, "live" if state == "recording" else "import")
         self._seen = present
         self._unfinished = {
             number: priority for number, priority in self._unfinished.items() if number in present
@@ -164,15 +188,18 @@ class Queue:
                 run.priority = self._priority(number)
             else:
                 run.stopping.set()
-        for number in set(wanted) - set(self._runs):
+        for number in set(wanted) - set(self._runs) - self._held:
             with suppress(NotFound):
-                self._runs[number] = Run(self._library[number], self._settings, self._priority(number))
+                self._runs[number] = Run(
+                    self._library[number], current(self._settings), self._priority(number)
+                )
                 threading.Thread(target=self._work, args=(self._runs[number],), daemon=True).start()
 
     def _work(self, run: Run) -> None:
         try:
+            settled(self._library, run.item)
             attempt(run)
-        except (OSError, Damaged) as error:
+        except (OSError, AimeError) as error:
             log.error("item %d: %s", run.item.id, explained(error))
             run.stopping.wait(REST_SECONDS)
         with self._changed:
@@ -184,8 +211,9 @@ class Queue:
 
 
 def _forget_speech(item: Item) -> None:
-    recording = Recording(item)
-    if not any(path.exists() for path in (item.source, recording.blocks, recording.flac)):
+    if item.origin.kind not in ("recording", "audio"):
+        return
+    if not audio_file(item):
         raise BadInput(
             f"the audio of item {item.id} is gone, so it cannot be transcribed in another language"
         )

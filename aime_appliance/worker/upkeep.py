@@ -1,10 +1,15 @@
-"""Chores that nobody waits for: compressing finished recordings, retention, and leftovers."""
+"""Chores that nobody waits for: compressing finished recordings, retention, the index, and leftovers."""
 
 import logging
 import threading
+from contextlib import suppress
 
+from aime_appliance import config, files
 from aime_appliance.config import Settings
 from aime_appliance.errors import AimeError, explained
+from aime_appliance.library import changes
+from aime_appliance.library.index import Index
+from aime_appliance.library.item import Item
 from aime_appliance.library.items import Library
 from aime_appliance.library.recording import BLOCKS
 from aime_appliance.library.retention import Retention
@@ -19,15 +24,39 @@ ROUND_SECONDS = 60
 def keep_up(settings: Settings, wake: threading.Event) -> None:
     """A round each minute, and whenever `wake` is set."""
     library = Library(settings)
-    retention = Retention(library, settings)
     while True:
         wake.clear()
+        settings = current(settings)
         try:
             library.sweep()
             for item in library:
-                if (item.folder / BLOCKS).exists() and item.status.state in FINAL_STATES:
-                    compress(item)
-            retention.tick()
+                _tend(library, item)
+            Retention(library, settings).tick()
+            Index(library).languages()  # reading catches up with the folders, and so forgets what expired
         except (OSError, AimeError) as error:
             log.warning("upkeep: %s", explained(error))
         wake.wait(ROUND_SECONDS)
+
+
+def current(settings: Settings) -> Settings:
+    """A phone can change settings but cannot restart the worker. While the file is bad, the old ones hold."""
+    try:
+        return config.load()
+    except (OSError, AimeError):
+        return settings
+
+
+def settled(library: Library, item: Item) -> Item:
+    """With a correction finished that a crash cut off."""
+    if (item.folder / changes.PENDING).exists():
+        with files.locked(item.lock):
+            changes.settle(item, Index(library).update)
+    return item
+
+
+def _tend(library: Library, item: Item) -> None:
+    with suppress(FileNotFoundError):  # deleted this moment
+        settled(library, item)
+        if (item.folder / BLOCKS).exists() and item.status.state in FINAL_STATES:
+            with files.locked(item.lock):
+                compress(item)

@@ -2,6 +2,7 @@ import pytest
 
 from tests.analysis.harness import filler
 from tests.doubles.llm import serving
+from tests.worker.office import TALK, Office
 
 
 @pytest.fixture
@@ -27,3 +28,15 @@ def long_meeting(tmp_path):
     path = tmp_path / "long.txt"
     path.write_text("\n".join(filler(250)))
     return path
+
+
+@pytest.fixture
+def talk(tmp_path):
+    path = tmp_path / "talk.txt"
+    path.write_text(TALK)
+    return path
+
+
+@pytest.fixture
+def office(settings, library, talk):
+    return Office.with_talk(settings, library, talk)

@@ -25,7 +25,8 @@ def test_an_items_life(llm, meeting, tmp_path, monkeypatch):
     said = "I will send the contract to the landlord by Friday."
     task = "Send the contract to the landlord by Friday."
     evidence = [{"quote": said, "speaker": "Ben", "line": 2}]
-    assert minutes["todos"] == [{"text": task, "owner": "Ben", "due": "Friday", "evidence": evidence}]
+    [todo] = minutes["todos"]
+    assert [todo[key] for key in ("text", "owner", "due", "evidence")] == [task, "Ben", "Friday", evidence]
     assert (minutes["stats"]["llm_calls"], minutes["stats"]["after_stop"]) == (len(llm.prompts), None)
     assert not answers("worker")
     assert json.loads(aime("show", 1, "--format", "json").stdout) == minutes

@@ -1,0 +1,75 @@
+"""Write an item's sources anew without what was struck, and clear out all that could still hold it."""
+
+from collections.abc import Iterable, Iterator
+
+import msgspec
+from msgspec.structs import replace
+
+from aime_appliance import files
+from aime_appliance.library.changes import Change
+from aime_appliance.library.item import Item
+from aime_appliance.library.recording import Recording
+from aime_appliance.records import SAMPLE_RATE, Gap, Passage
+from aime_appliance.sources import audio, recording, transcripts
+from aime_appliance.speech.sound import Samples
+from aime_appliance.speech.transcriber import Step
+from aime_appliance.worker.corrections.places import Places
+
+
+def erase(item: Item, change: Change, gone: list[Passage], gaps: list[Gap]) -> None:
+    if item.origin.kind == "transcript":
+        _from_text(item, change.staged, gone)
+    else:
+        spans = [(gap.start or 0, gap.end or 0) for gap in gaps]
+        _from_journal(item, change.staged, spans)
+        _from_audio(item, change.staged, spans)
+    # Only what is known to hold no speech stays. Whatever else is there can be made again.
+    harmless = (item.origin_file.path, item.transcribed.path, Recording(item).events.path, item.lock)
+    kept = {path.name for path in (*harmless, *change.staged.folder.iterdir())}
+    change.removals.extend(path.name for path in item.folder.iterdir() if path.name not in kept)
+
+
+def _from_text(item: Item, staged: Item, gone: list[Passage]) -> None:
+    """As JSON, which keeps lines and times, and none of a Word file's hidden parts."""
+    places = Places(transcripts.read(item.source))
+    struck = set()
+    for passage in gone:
+        if (index := places.find(passage, passage.text)) is not None:
+            struck.add(index)
+            places.passages[index] = replace(places.passages[index], text="")
+    kept = [passage for index, passage in enumerate(places.passages) if index not in struck]
+    files.write(staged.source, msgspec.json.encode({"segments": kept}))
+
+
+def _from_journal(item: Item, staged: Item, spans: list[tuple[float, float]]) -> None:
+    def is_struck(moment: float) -> bool:
+        return any(start <= moment <= end for start, end in spans)
+
+    steps = (
+        replace(step, said=[said for said in step.said if not is_struck((said.start + said.end) / 2)])
+        for step in files.Journal(item.speech, Step)
+    )
+    files.write(staged.speech, b"\n".join(map(msgspec.json.encode, steps)))
+
+
+def _from_audio(item: Item, staged: Item, spans: list[tuple[float, float]]) -> None:
+    """Silence takes its place, so that all other times stay right."""
+    if not recording.audio_file(item):
+        return
+    if item.origin.kind == "recording":
+        recording.note_length(Recording(item))
+        blocks, target = recording.follow(item), Recording(staged).flac
+    else:
+        blocks, target = audio.read(item.source, notice=lambda _: None), staged.source
+    recording.encode(_silenced(blocks, spans), target)
+
+
+def _silenced(blocks: Iterable[Samples], spans: list[tuple[float, float]]) -> Iterator[Samples]:
+    position = 0
+    for block in filter(len, blocks):
+        quiet = block.copy()
+        for span in spans:
+            first, stop = (max(round(moment * SAMPLE_RATE) - position, 0) for moment in span)
+            quiet[first:stop] = 0
+        position += len(block)
+        yield quiet

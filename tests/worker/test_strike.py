@@ -1,0 +1,155 @@
+"""What is struck is in no byte of the home and in no sample of the audio, wherever the power is cut."""
+
+import itertools
+import os
+import shutil
+import time
+
+import docx
+import numpy as np
+import pytest
+
+from aime_appliance.files import Journal
+from aime_appliance.library.index import Index
+from aime_appliance.library.recording import BLOCK_SAMPLES, Recording, sealed
+from aime_appliance.protocol.corrections import AddFinding, DeleteFinding, EditSummary, FixPassage, Strike
+from aime_appliance.records import SAMPLE_RATE, Finding, Origin, Passage, Status, Transcript
+from aime_appliance.sources import playback, recording, transcripts
+from aime_appliance.speech.transcriber import Said, Step
+from aime_appliance.worker.upkeep import settled
+from tests.speech import sounds
+from tests.worker.office import TALK, Office, cite, files_with
+
+SECRET = ("Ingeborg", "embezzl", "dismiss")
+
+
+def test_nothing_of_it_is_left_and_the_rest_stays(office, library, home):
+    office.item.answers.write_text("Ingeborg")
+    office.item.notes.write(office.minutes)
+    (office.item.folder / ".transcript.json.7.draft").write_text("Ingeborg")
+    (library.folder / "scratch/killed/content").mkdir(parents=True)
+    (library.folder / "scratch/killed/content/source").write_text("Ingeborg")
+    office.do(FixPassage, office.passage(2), "Between us, Ingeborg is being dismissed for fraud.")
+    office.do(DeleteFinding, office.finding("key_points"))
+    office.do(AddFinding, "todos", "Tell Ingeborg about the fraud")
+    office.do(AddFinding, "todos", "Buy milk")
+    assert Index(library).search("Ingeborg")
+    office.do(Strike, [office.passage(2)])
+    assert files_with(home, *SECRET, "fraud") == []
+    minutes = office.minutes
+    assert (minutes.title, office.item.status.title) == ("Minutes", None)
+    assert minutes.overview == "The new warehouse is rented in March. Speaker 2 sends the contract."
+    assert [point.text for point in minutes.key_points] == [office.passages[2].text]
+    assert [todo.text for todo in minutes.todos] == ["Send the contract by Friday.", "Buy milk"]
+    assert [(gap.reason, gap.line) for gap in minutes.gaps] == [("struck", 3)]
+    assert transcripts.read(office.item.source) == office.passages
+    assert Index(library).search("forklift")
+
+
+def test_a_title_that_does_not_rest_on_it_stays(office):
+    office.do(EditSummary, "Moving house")
+    office.do(Strike, [office.passage(2)])
+    assert office.minutes.title == office.item.status.title == "Moving house"
+
+
+def test_a_translation_does_not_give_it_away(settings, library, talk, home):
+    said = transcripts.read(talk)
+    points = [Finding("После растраты нужна батарея.", cite(said[3]))]
+    changes = {"language": "ru", "title": "Увольнение", "overview": "Растрата.", "key_points": points}
+    office = Office.with_talk(settings, library, talk, **changes)
+    office.do(Strike, [office.passage(2)])
+    assert files_with(home, "астрат", "вольнени") == []
+
+
+def test_a_word_file_keeps_no_packed_copy(settings, library, tmp_path):
+    document = docx.Document()
+    for line in TALK.splitlines():
+        document.add_paragraph(line)
+    document.save(tmp_path / "talk.docx")
+    office = Office.with_talk(settings, library, tmp_path / "talk.docx")
+    office.do(Strike, [office.passage(2)])
+    assert b"forklift" in office.item.source.read_bytes()
+    assert transcripts.read(office.item.source) == office.passages
+
+
+def spoken(settings, library, tmp_path, form):
+    """Three passages, of which the second is a tone from 3.0 s to 5.0 s, timed a little short."""
+    sound = np.concatenate(
+        [part for hertz in (200, 900, 200) for part in (sounds.tone(2, hertz), sounds.silence(1))]
+    )
+    origin = Origin(kind="audio" if form == "mp4" else "recording", name="talk", created=time.time())
+    item = library.add(origin, sounds.save(tmp_path / "in", sound, "mp4", "aac") if form == "mp4" else None)
+    if form != "mp4":
+        blocks = sound.reshape(-1, BLOCK_SAMPLES)
+        Recording(item).blocks.write_bytes(b"".join(sealed(b.tobytes(), at) for at, b in enumerate(blocks)))
+    if form == "flac":
+        recording.compress(item)
+    said = [Said(0, 2, "Hello.", None), Said(3.2, 4.8, "Ingeborg goes.", None), Said(6, 8, "Bye.", None)]
+    Journal(item.speech, Step).append(Step(len(sound), said))
+    item.transcript.write(Transcript("en", [Passage(text=s.text, start=s.start, end=s.end) for s in said]))
+    item.status_file.write(Status(state="done", seconds=9))
+    return Office(settings, library, item)
+
+
+def loud_seconds(samples):
+    return [
+        at for at in range(9) if samples[at * SAMPLE_RATE + 2000 : (at + 1) * SAMPLE_RATE - 2000].std() > 50
+    ]
+
+
+@pytest.mark.parametrize("form", ["blocks", "flac", "mp4"])
+def test_its_audio_is_silence_and_all_other_times_hold(settings, library, tmp_path, home, form):
+    office = spoken(settings, library, tmp_path, form)
+    office.do(Strike, [office.passage(1)])
+    [stored] = [path for path in home.rglob("*") if path.name.startswith(("audio", "source"))]
+    played = np.frombuffer(b"".join(playback.Wav(office.item).chunks(44)), np.int16)
+    for samples in (sounds.load(stored), played):
+        assert not samples[3 * SAMPLE_RATE : 5 * SAMPLE_RATE].any()
+        assert loud_seconds(samples) == [0, 1, 6, 7]
+    assert (len(played), files_with(home, "Ingeborg")) == (9 * SAMPLE_RATE, [])
+    assert [said.text for step in Journal(office.item.speech, Step) for said in step.said] == [
+        "Hello.",
+        "Bye.",
+    ]
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_crash_at_any_write_leaves_all_of_it_or_none(settings, library, tmp_path, home):
+    office = spoken(settings, library, tmp_path, "blocks")
+    Index(library).search("Ingeborg")
+    shutil.copytree(home, tmp_path / "before")
+    outcomes = set()
+    for fatal in itertools.count():
+        if not (child := os.fork()):
+            strike_and_die(office, fatal)
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        assert status in (0, 9)
+        settled(library, office.item)
+        library.sweep()
+        struck = len(office.passages) == 2
+        heard = loud_seconds(np.concatenate(list(recording.follow(office.item))))
+        assert heard == ([0, 1, 6, 7] if struck else [0, 1, 3, 4, 6, 7])
+        assert bool(files_with(home, "Ingeborg")) != struck
+        assert (b"Ingeborg" in office.item.speech.read_bytes()) != struck
+        if not status:
+            break
+        outcomes.add(struck)
+        shutil.rmtree(home)
+        shutil.copytree(tmp_path / "before", home)
+    assert outcomes == {False, True}
+
+
+def strike_and_die(office, fatal):
+    """In a forked process, just before the `fatal`th file is moved or removed."""
+    calls = itertools.count()
+
+    def mortal(real):
+        return lambda *a, **k: os._exit(9) if next(calls) == fatal else real(*a, **k)
+
+    try:
+        os.rename, os.replace, os.unlink = map(mortal, (os.rename, os.replace, os.unlink))
+        os.fsync = lambda _: None
+        office.do(Strike, [office.passage(1)])
+        os._exit(0)
+    finally:
+        os._exit(1)
