@@ -20,7 +20,7 @@ class Box(Machine):
         """With the real arbiter, which then gives way to one with stand-in models."""
         (SHARE / "room.raw").write_bytes(sound.ROOM.tobytes())
         self.share("cp /mnt/share/room.raw /srv/")
-        self.run("systemctl is-system-running --wait")
+        self.run("systemctl is-system-running --wait; ldconfig")  # no package has run its own scripts
         self.run("""set -o pipefail
             SUDO_USER=owner /srv/aime/scripts/install --no-models 2>&1 | tee /srv/install.log
             install -D -m 644 /srv/guest/stand-in-models.conf -t /etc/systemd/system/aime-arbiter.service.d
