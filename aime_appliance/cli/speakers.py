@@ -44,9 +44,8 @@ def list_speakers(number: int | None, as_json: bool) -> None:
 @click.option("--remember", is_flag=True, help="Also recognise this voice in later meetings.")
 def rename(number: int, speaker: str, name: str, remember: bool) -> None:
     """Give SPEAKER a name. "2" stands for "Speaker 2"."""
-    send(RenameSpeaker(number, _speaker(number, speaker), name))
-    if remember:
-        send(RememberVoice(number, name))
+    renaming = RenameSpeaker(number, _speaker(number, speaker), name)
+    send(renaming, *([RememberVoice(number, name)] if remember else []))
 
 
 @speakers_group.command()

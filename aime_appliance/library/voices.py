@@ -2,6 +2,7 @@
 
 from msgspec import Struct, convert, to_builtins
 from tinydb import where
+from tinydb.queries import QueryInstance
 
 from aime_appliance.errors import NotFound
 from aime_appliance.library import tables
@@ -34,7 +35,7 @@ class Voices:
     def remember(self, sample: Sample) -> None:
         """It replaces a sample of the same speech, which may have had a wrong name."""
         with tables.writing(self.path) as table:
-            same_name = where("name").test(lambda name: name.casefold() == sample.name.casefold())
+            same_name = _named(sample.name)
             table.remove((where("item") == sample.item) & (same_name | (where("vector") == sample.vector)))
             table.update({"name": sample.name}, same_name)
             table.insert(to_builtins(sample))
@@ -52,9 +53,12 @@ class Voices:
 
     def forget(self, name: str) -> None:
         self._library.create()
-        wanted = " ".join(name.split()).casefold()
         with tables.writing(self.path) as table:
-            if not table.remove(where("name").test(lambda known: known.casefold() == wanted)):
+            if not table.remove(_named(" ".join(name.split()))):
                 raise NotFound("no voice is remembered under that name")
             for draft in self.path.parent.glob(f".{self.path.name}.*.draft"):  # of a write that was cut off
                 draft.unlink()
+
+
+def _named(name: str) -> QueryInstance:
+    return where("name").test(lambda known: str(known).casefold() == name.casefold())

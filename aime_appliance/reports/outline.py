@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from aime_appliance.protocol.corrections import SECTIONS
 from aime_appliance.records import Finding, Gap, Minutes, Origin, Passage, Placed, Todo
-from aime_appliance.reports.words import Words, day, length, words_in
+from aime_appliance.reports.words import Words, day, length, person, words_in
 
 
 class Block(NamedTuple):
@@ -44,7 +44,8 @@ def outline(minutes: Minutes, about: About = UNKNOWN) -> Iterator[Block]:
     words = words_in(minutes.language)
     yield from _head(minutes.title, words.get(f"preset:{minutes.preset}", minutes.preset), about, words)
     if minutes.participants:
-        yield Block("about", f"{words['participants']}: {', '.join(minutes.participants)}")
+        people = ", ".join(person(name, words) for name in minutes.participants)
+        yield Block("about", f"{words['participants']}: {people}")
     if minutes.overview:
         yield Block("text", minutes.overview)
     for section in SECTIONS:
@@ -60,7 +61,7 @@ def outline(minutes: Minutes, about: About = UNKNOWN) -> Iterator[Block]:
         yield Block("heading", words["gaps"])
         for gap in minutes.gaps:
             reason = words.get(f"gap:{gap.reason}", gap.reason)
-            yield Block("item", reason[:1].upper() + reason[1:], _extent(gap, words))
+            yield Block("item", ": ".join(filter(None, [_extent(gap, words), reason])))
     if minutes.models:
         yield Block("footer", words["made"].format(", ".join(minutes.models)))
 
@@ -69,7 +70,7 @@ def dialogue(title: str, turns: list[Passage], language: str, about: About = UNK
     words = words_in(language)
     yield from _head(title, words["transcript"], about, words)
     for turn in turns:
-        who = words["described"] if turn.described else turn.speaker
+        who = words["described"] if turn.described else person(turn.speaker or "", words)
         where = place(turn, words) if turn.line is None else ""
         if who or where:
             yield Block("speaker", who or where, where if who else "")
@@ -94,12 +95,12 @@ def _head(title: str, kind: str, about: About, words: Words) -> Iterator[Block]:
 def _finding(finding: Finding, words: Words) -> Iterator[Block]:
     facts, ticked = [], None
     if isinstance(finding, Todo):
-        given = {"owner": finding.owner, "due": finding.due}
+        given = {"owner": person(finding.owner or "", words), "due": finding.due}
         facts, ticked = [f"{words[key]}: {value}" for key, value in given.items() if value], finding.done
     flags = {"done": ticked, "marked": finding.marked, "edited": finding.edited}
     yield Block("item", finding.text, " · ".join(facts + [words[key] for key in flags if flags[key]]), ticked)
     for evidence in finding.evidence:
-        source = ", ".join(filter(None, [evidence.speaker, place(evidence, words)]))
+        source = ", ".join(filter(None, [person(evidence.speaker or "", words), place(evidence, words)]))
         yield Block("quote", words["quoted"].format(evidence.quote), source)
 
 

@@ -1,6 +1,8 @@
 """A report as a PDF, with a font of its own that has Latin, Cyrillic and Greek letters."""
 
+import unicodedata
 from importlib.resources import files
+from pathlib import Path
 from typing import NamedTuple
 
 from fpdf import FPDF
@@ -11,6 +13,7 @@ from aime_appliance.reports.outline import Block
 
 MARGIN_MM = 22
 FACES = {"": "Regular", "B": "Semibold"}
+SYMBOLS = Path("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf")  # for formulas, where the system has it
 INK, GREY, ACCENT, RULE = "#1b1f24", "#59636e", "#1f4e79", "#c9d1d9"
 BULLETS = {None: "•", False: "☐", True: "☑"}
 
@@ -101,8 +104,17 @@ class _Report(FPDF):
 
     def _drawable(self, text: str) -> str:
         """A missing emoji leaves a box. A missing letter would falsify the text."""
-        assert isinstance(self.current_font, TTFFont)
-        missing = {sign for sign in set(text) if ord(sign) not in self.current_font.cmap}
-        if any(map(str.isalnum, missing)):
+        if self._lacking(text) and SYMBOLS.exists() and "symbols" not in self.fonts:
+            self.add_font("symbols", "", SYMBOLS)
+            self.set_fallback_fonts(["symbols"], exact_match=False)
+        text = text.translate(
+            {ord(sign): unicodedata.normalize("NFKC", sign) for sign in self._lacking(text)}
+        )
+        backwards = any(unicodedata.bidirectional(sign) in ("R", "AL") for sign in set(text))
+        if backwards or any(map(str.isalpha, self._lacking(text))):
             raise BadInput("the PDF's font has only Latin, Cyrillic and Greek letters: choose docx")
-        return text.translate({ord(sign): "☐" if sign.isprintable() else "" for sign in missing})
+        return text.translate({ord(sign): "☐" if sign.isprintable() else "" for sign in self._lacking(text)})
+
+    def _lacking(self, text: str) -> list[str]:
+        fonts = [font for font in (self.current_font, self.fonts.get("symbols")) if isinstance(font, TTFFont)]
+        return [sign for sign in set(text) if not any(ord(sign) in font.cmap for font in fonts)]

@@ -80,6 +80,7 @@ def _blank(title: str, language: str) -> Document:
     for spelling in document.styles.element.xpath(".//w:lang"):
         spelling.set(qn("w:val"), LOCALES.get(language, language))
     document.styles["Normal"].font.name = "Calibri"
+    document.styles["Footer"].font.size = Pt(LOOKS["footer"].points)
     return document
 
 

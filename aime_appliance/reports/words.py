@@ -1,5 +1,6 @@
 """The words, dates and lengths of a report in English, German and Russian. Other languages get English."""
 
+import re
 import time
 
 WORDS = {
@@ -11,11 +12,12 @@ WORDS = {
     "todos": ("To-dos", "Aufgaben", "Задачи"),
     "open_questions": ("Open questions", "Offene Fragen", "Открытые вопросы"),
     "gaps": ("Gaps", "Lücken", "Пропуски"),
+    "speaker": ("Speaker", "Person", "Участник"),
     "owner": ("Owner", "Zuständig", "Исполнитель"),
     "due": ("Due", "Frist", "Срок"),
     "done": ("done", "erledigt", "выполнено"),
-    "marked": ("marked", "markiert", "отмечено"),
-    "edited": ("written by hand", "von Hand verfasst", "внесено вручную"),
+    "marked": ("marked moment", "markierte Stelle", "отмеченный момент"),
+    "edited": ("edited", "bearbeitet", "изменено вручную"),
     "described": (
         "a model's description of a picture",
         "Bildbeschreibung eines Modells",
@@ -55,6 +57,16 @@ WORDS = {
         "остановлено и продолжено",
     ),
     "gap:microphone unplugged": ("microphone unplugged", "Mikrofon getrennt", "микрофон отключён"),
+    "gap:the microphone stopped delivering": (
+        "the microphone stopped delivering",
+        "das Mikrofon fiel aus",
+        "микрофон перестал передавать звук",
+    ),
+    "gap:the recorder was restarted": (
+        "the recorder was restarted",
+        "die Aufnahme wurde neu gestartet",
+        "запись была перезапущена",
+    ),
     "gap:the recorder was interrupted": (
         "the recorder was interrupted",
         "die Aufnahme wurde unterbrochen",
@@ -67,6 +79,11 @@ Words = dict[str, str]
 
 def words_in(language: str) -> Words:
     return {key: texts[_COLUMN.get(language, 0)] for key, texts in WORDS.items()}
+
+
+def person(name: str, words: Words) -> str:
+    """A voice without a name is labelled in the report's language."""
+    return re.sub(r"^Speaker(?= \d+$)", words["speaker"], name)
 
 
 def day(moment: float, words: Words) -> str:

@@ -14,7 +14,7 @@ from aime_appliance.speech.transcriber import Print, Step
 
 TO_REMEMBER_SECONDS = 10
 TO_RECOGNISE_SECONDS = 5
-SAME_PERSON = 0.72  # the least cosine between two meetings
+SAME_PERSON = 0.75  # the least cosine between two meetings
 LEAD = 0.1  # over the next name for this speaker
 
 

@@ -15,7 +15,7 @@ SAME_STRETCH = 0.7  # of their time, for a fix to carry over to a passage that w
 
 def corrected(transcript: Transcript, edits: Edits, heard: bool) -> Transcript:
     """`heard` says that its speakers are groups of voices, and not a file's labels."""
-    places, given = Places(list(transcript.passages)), {}
+    places, given = Places(list(transcript.passages)), dict[int, str]()
     for fix in edits.fixes:
         if (index := places.find(fix, fix.was, SAME_STRETCH)) is not None:
             places.passages[index] = replace(

@@ -23,7 +23,7 @@ _EDITS: dict[type[asked.Correction], Callable[[Draft, Any], None]] = {
     asked.DeleteFinding: editing.delete_finding,
     asked.EditSummary: editing.edit_summary,
 }
-REQUESTS = (*_EDITS, asked.Strike, asked.RememberVoice)
+REQUESTS: tuple[type[asked.Correction], ...] = (*_EDITS, asked.Strike, asked.RememberVoice)
 
 
 def commit(library: Library, item: Item, request: asked.Correction) -> None:

@@ -24,6 +24,8 @@ class Draft:
         self.edits = item.edits.read() or Edits()
         self.entries = findings.filed(self.minutes) if self.minutes else []
         self.title = item.status.title or ""
+        if self.minutes and self.minutes.title != words_in(self.minutes.language)["title"]:
+            self.title = self.minutes.title
         self.overview = self.minutes.overview if self.minutes else ""
 
     @property
