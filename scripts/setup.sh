@@ -40,6 +40,18 @@ need_packages() {
     "${apt[@]}" "${install[@]}" >&2 </dev/null || die "run as root: apt-get install ${missing[*]}"
 }
 
+# Whether these arguments of `aime` start the page, or name a PDF or a picture.
+may_read_scans() {
+    local argument signature='%PDF-|PNG|JFIF|Exif|WEBP|^GIF8|^BM|^(II|MM)\*'
+    [[ ${1-} == serve ]] && return
+    for argument; do
+        argument=${argument#--source=}
+        [[ -f $argument && -r $argument ]] &&
+            LC_ALL=C grep -qaE "$signature" <(head -c 16 -- "$argument" | tr -d '\0') && return
+    done
+    return 1
+}
+
 find_python() {
     local python
     for python in python3 python3.{11..14}; do

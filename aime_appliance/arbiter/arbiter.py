@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any, Self, get_args
 
-from aime_appliance.arbiter.choice import Chooser
+from aime_appliance.arbiter.choice import Breaker, Chooser
 from aime_appliance.arbiter.heat import Heat
 from aime_appliance.arbiter.host import REQUESTS
 from aime_appliance.arbiter.pool import LoadFailed, Pool
@@ -25,6 +25,7 @@ from aime_appliance.protocol.arbiter import (
     TrialResult,
 )
 from aime_appliance.protocol.models import Completion, ModelRequest, Role
+from aime_appliance.protocol.sight import DescribePicture
 from aime_appliance.protocol.speech import IdentifyLanguage, RecogniseAs
 from aime_appliance.service import Abandoned, Handlers
 
@@ -44,6 +45,7 @@ class Arbiter:
         self._pool = Pool(settings, budget_mb)
         self._heat = Heat(settings, self._pool.set_halted)
         self._chooser = Chooser(lambda role: installed(role, settings), budget_mb, self._heat.board)
+        self._vision = Breaker()
         self._running = ExitStack()
 
     def __enter__(self) -> Self:
@@ -59,6 +61,7 @@ class Arbiter:
     def handlers(self) -> Handlers:
         return {
             **dict.fromkeys(REQUESTS, self._answer),
+            DescribePicture: self._describe,
             Trial: self._trial,
             ListChoices: lambda *_: [_choice(model) for model in self._all_models()],
             GetArbiterStatus: lambda *_: self._status(),
@@ -89,6 +92,10 @@ class Arbiter:
                 log.warning("%s", error)
                 raise error
             self._chooser.failed(model, error, models[0])
+
+    def _describe(self, request: DescribePicture, abandoned: Abandoned) -> object:
+        with self._vision.trying():
+            return self._answer(request, abandoned)
 
     def _trial(self, trial: Trial, abandoned: Abandoned) -> TrialResult:
         request: ModelRequest[Any] = trial.request

@@ -15,7 +15,8 @@ from typing import Any, TypeVar
 from aime_appliance.engines.catalogue import Model
 from aime_appliance.errors import Cancelled, ModelFailed
 from aime_appliance.protocol import wire
-from aime_appliance.protocol.models import Complete
+from aime_appliance.protocol.models import Complete, CompleteAll
+from aime_appliance.protocol.sight import DescribePicture, ReadPicture
 
 R = TypeVar("R")
 
@@ -25,6 +26,7 @@ EXIT_SECONDS = 30
 STALL_SECONDS = 30.0
 SERVER_STALL_SECONDS = 3600  # a server's client only waits, and has a time limit of its own
 WORK_SECONDS = 300.0
+PICTURE_SECONDS = 1800.0
 PROGRESS_CPU_SECONDS = 0.05  # more than a deadlocked process's timers use during a stall
 
 
@@ -136,6 +138,10 @@ class Progress:
 
 def work_allowance(request: wire.Request[Any]) -> float:
     """Seconds of work after which a model is going round in circles: some ten times the board's need."""
+    if isinstance(request, CompleteAll):
+        return sum(map(work_allowance, request.requests), WORK_SECONDS)
+    if isinstance(request, ReadPicture | DescribePicture):
+        return PICTURE_SECONDS
     if isinstance(request, Complete):
         return WORK_SECONDS + len(request.system + request.prompt) / 5 + 3 * request.max_tokens
     return WORK_SECONDS

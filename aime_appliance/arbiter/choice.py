@@ -2,22 +2,45 @@
 
 import logging
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from aime_appliance.engines.catalogue import Model
-from aime_appliance.errors import AimeError
+from aime_appliance.errors import AimeError, LlmUnreachable, ModelFailed
 from aime_appliance.protocol.models import Role
 
 log = logging.getLogger(__name__)
 
 MEETING_ROLES: tuple[Role, ...] = ("parakeet", "segmentation", "voice")
 RETRY_SECONDS = 900
+FAILURES_IN_A_ROW = 3
+REST_SECONDS = 300
 
 
 class Setback(NamedTuple):
     until: float
     warning: str
+
+
+class Breaker:
+    """Leaves a server alone for a while once it keeps failing. After the rest, it gets one try."""
+
+    def __init__(self, now: Callable[[], float] = time.monotonic) -> None:
+        self._now = now
+        self._failures = 0
+        self._last = (0.0, "")
+
+    @contextmanager
+    def trying(self) -> Iterator[None]:
+        if self._failures >= FAILURES_IN_A_ROW and self._now() < self._last[0] + REST_SECONDS:
+            raise ModelFailed(f"{self._last[1]}, and is left alone for {REST_SECONDS // 60} minutes")
+        try:
+            yield
+        except (ModelFailed, LlmUnreachable) as error:
+            self._failures, self._last = self._failures + 1, (self._now(), str(error))
+            raise
+        self._failures = 0
 
 
 class Chooser:

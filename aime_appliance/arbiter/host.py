@@ -16,11 +16,17 @@ from typing import Any
 from aime_appliance.board import machine
 from aime_appliance.config import Settings
 from aime_appliance.errors import AimeError, ModelFailed, explained
-from aime_appliance.protocol import speech, wire
-from aime_appliance.protocol.models import Complete, ModelRequest
+from aime_appliance.protocol import sight, speech, wire
+from aime_appliance.protocol.models import Complete, CompleteAll, ModelRequest
 
 PR_SET_PDEATHSIG = 1
-REQUESTS: list[type[ModelRequest[Any]]] = [Complete, *speech.AudioRequest.__subclasses__()]
+REQUESTS: list[type[ModelRequest[Any]]] = [
+    Complete,
+    CompleteAll,
+    sight.ReadPicture,
+    sight.DescribePicture,
+    *speech.AudioRequest.__subclasses__(),
+]
 
 
 class Load(wire.Request[None], frozen=True):

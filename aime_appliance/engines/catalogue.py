@@ -13,6 +13,8 @@ from aime_appliance.protocol.models import Role
 LAN_SERVER = "aime_appliance.engines.lan:LanServer"
 LLAMA_CPP = "aime_appliance.engines.llama_cpp:LlamaCpp"
 RKLLM = "aime_appliance.engines.rkllm:Rkllm"
+TESSERACT = "aime_appliance.engines.tesseract:Tesseract"
+VISION_SERVER = "aime_appliance.engines.vision_server:VisionServer"
 VOICE = "aime_appliance.engines.voice:Voice"
 WORKING_MEMORY_MB = 700  # what an LLM needs beside its weights
 
@@ -94,13 +96,17 @@ def location(model: Model, settings: Settings) -> Path:
 def is_installed(package: Package, settings: Settings) -> bool:
     if not isinstance(package, Model):
         return folder(package, settings).exists()
-    return package.engine == LAN_SERVER or location(package, settings).exists()
+    return package.engine in (LAN_SERVER, VISION_SERVER, TESSERACT) or location(package, settings).exists()
 
 
 def candidates(role: Role, settings: Settings) -> list[Model]:
     """The models that the settings allow for a role, best first."""
     if role == "voice" and settings.voice_model:
         return [_own(settings.voice_model, role, VOICE, extra_mb=150)]
+    if role == "ocr":  # it comes from Debian, and says itself what is missing
+        return [Model(name="tesseract", role=role, engine=TESSERACT, memory_mb=350)]
+    if role == "vision" and settings.vision_url:
+        return [Model(name="vision-server", role=role, engine=VISION_SERVER)]
     if role != "llm" or not (settings.llm_url or settings.llm):
         return [model for model in MODELS if model.role == role and not model.by_choice]
     if settings.llm_url:

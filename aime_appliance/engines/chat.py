@@ -1,5 +1,6 @@
 """What the LLM engines share: OpenAI's chat format, and keeping a meeting's text apart from its markup."""
 
+import base64
 import re
 from typing import Any
 
@@ -8,6 +9,7 @@ from msgspec import Struct
 
 from aime_appliance.errors import AimeError, ContextOverflow, ModelFailed
 from aime_appliance.protocol.models import Complete, Completion
+from aime_appliance.protocol.sight import DescribePicture
 
 CONTROL_TOKEN = re.compile(
     r"<(?=[|｜][^<>\s]+[|｜]>|/?(?:think|tool_call|tool_response|s)>|(?:start|end)_of_\w+>|(?:bos|eos|pad)>)"
@@ -55,12 +57,22 @@ def without_preamble(request: Complete) -> Complete:
 def body(request: Complete) -> dict[str, Any]:
     system = [{"role": "system", "content": as_text(request.system)}] if request.system else []
     return {
-        "messages": [*system, {"role": "user", "content": as_text(request.prompt)}],
+        "messages": [*system, {"role": "user", "content": _content(request)}],
         "max_tokens": request.max_tokens,
         "temperature": 0,
         "stream": False,
         "chat_template_kwargs": {"enable_thinking": False},
     }
+
+
+def _content(request: Complete) -> object:
+    if not isinstance(request, DescribePicture):
+        return as_text(request.prompt)
+    url = f"data:image/jpeg;base64,{base64.b64encode(request.jpeg).decode()}"
+    return [
+        {"type": "image_url", "image_url": {"url": url}},
+        {"type": "text", "text": as_text(request.prompt)},
+    ]
 
 
 def completion(request: Complete, answer: bytes, fallback_name: str) -> Completion:

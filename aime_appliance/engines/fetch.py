@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -16,11 +16,12 @@ from aime_appliance.protocol.models import Role
 if TYPE_CHECKING:
     from aime_appliance.engines.store import Store
 
-ROLES: tuple[Role, ...] = get_args(Role)
+ROLES: tuple[Role, ...] = ("llm", "parakeet", "whisper", "segmentation", "voice")  # of the main job
 MEETING_ROLES: tuple[Role, ...] = ("parakeet", "segmentation", "voice")
 DOING_WITHOUT = {
     "voice": "Transcripts will have no speakers",
     "whisper": "Only Parakeet's languages can be transcribed",
+    "vision": "Pictures in documents will not be described",
 }
 
 
@@ -52,9 +53,9 @@ def fetch_defaults(settings: Settings) -> None:
     """All that this machine can use. On a board, the CPU's models are there for when the NPU fails."""
     from aime_appliance.engines import store
 
-    for role in ROLES:
+    for role in DOING_WITHOUT:
         _given_up(role, settings).unlink(missing_ok=True)
-    ensure(ROLES, settings)
+    ensure([*ROLES, "vision"], settings)
     if not machine.is_board(settings):
         return
     with store.opened(settings) as models:

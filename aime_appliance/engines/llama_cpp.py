@@ -14,6 +14,7 @@ from aime_appliance.errors import ModelFailed
 from aime_appliance.protocol.models import Complete, Completion
 
 HEADER_BYTES = 32 << 20  # a GGUF file starts with its tokenizer and its template
+PROJECTOR = "mmproj.gguf"  # in a vision model's folder: the part that looks at the picture
 SILENT = -1  # llama.cpp's warnings can quote the prompt
 
 
@@ -47,6 +48,8 @@ def _parameters(location: Path, settings: Settings) -> xllamacpp.CommonParams:
     parameters.model.path = str(location)
     if (projector := location.with_name("mmproj.gguf")).exists() and location.stem == location.parent.name:
         parameters.mmproj.path = str(projector)  # a vision model's eyes
+    if (projector := location.with_name(PROJECTOR)).exists() and location.stem == location.parent.name:
+        parameters.mmproj.path = str(projector)
     parameters.n_ctx = settings.llm_context
     # The weights are rearranged for the processor, so a mapped file would hold them a second time.
     parameters.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE

@@ -7,7 +7,7 @@ from msgspec import Struct
 from aime_appliance.protocol.wire import Request
 
 R = TypeVar("R")
-Role = Literal["llm", "parakeet", "whisper", "segmentation", "voice"]
+Role = Literal["llm", "parakeet", "whisper", "segmentation", "voice", "ocr", "vision"]
 Priority = Literal["live", "waiting", "import"]
 
 
@@ -29,7 +29,7 @@ class Completion(Struct, frozen=True):
 class Complete(ModelRequest[Completion], frozen=True):
     """Greedy, with thinking off. Raises ContextOverflow rather than cutting the prompt."""
 
-    role = "llm"
+    role: ClassVar[Role] = "llm"
     system: str
     prompt: str
     max_tokens: int

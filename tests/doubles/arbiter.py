@@ -1,6 +1,7 @@
 """`python -m tests.doubles.arbiter`: the real arbiter with stand-in engines.
 
-With `llm_url` set, the LLM is the real client for that server. STAND_IN_MISSING lists roles without a model.
+With `llm_url` set, the LLM is the real client for that server, and so with `vision_url`. OCR is the real
+Tesseract. STAND_IN_MISSING lists roles without a model.
 """
 
 import os
@@ -16,6 +17,7 @@ ENGINES = {
     "whisper": "Recogniser",
     "segmentation": "Segmentation",
     "voice": "Voice",
+    "vision": "Vision",
 }
 
 
@@ -24,6 +26,8 @@ def stand_ins(role, settings):
         return catalogue.installed(role, settings)
     if role in os.environ.get("STAND_IN_MISSING", ""):
         return []
+    if role == "ocr" or (role == "vision" and settings.vision_url):
+        return catalogue.installed(role, settings)
     engine = f"tests.doubles.engines:{ENGINES[role]}"
     return [catalogue.Model(name=f"stand-in-{role}", role=role, engine=engine, memory_mb=50)]
 

@@ -2,8 +2,10 @@
 
 Speech is whatever is loud. Each burst of it is a word, picked by its length in tenths of a second, and a
 pause of 0.5 s ends a sentence and a turn. A voice is a pitch: tones half an octave apart are two people.
-The LLM repeats the longest line of its prompt.
+The LLM repeats the longest line of its prompt. The vision model names the colour in a picture's middle.
 """
+
+import io
 
 import numpy as np
 
@@ -84,3 +86,13 @@ class Llm(StandIn):
         words = max(request.prompt.splitlines(), key=len, default="").split()
         kept = words[: request.max_tokens]
         return Completion(" ".join(kept), prompt_tokens, len(kept), len(kept) < len(words), self.name)
+
+
+class Vision(StandIn):
+    def __call__(self, request):
+        from PIL import Image
+
+        picture = Image.open(io.BytesIO(request.jpeg))
+        light = picture.getpixel((picture.width // 2, picture.height // 2))
+        colour = "grey" if max(light) - min(light) < 40 else ("red", "green", "blue")[light.index(max(light))]
+        return Completion(f"The picture shows a {colour} area.", 100, 7, False, self.name)

@@ -1,5 +1,5 @@
 # mypy: disable-error-code="import-not-found, import-untyped"
-"""A SmolLM checkpoint as a GGUF file, one tensor at a time and without torch.
+"""A SmolLM or SmolVLM checkpoint as GGUF files, one tensor at a time and without torch.
 
 Options: the quantisation (Q4_0, Q8_0) and llama.cpp's name for the tokenizer's splitting rule.
 """
@@ -18,6 +18,8 @@ from safetensors import safe_open
 
 ARCHITECTURES = {"llama": gguf.MODEL_ARCH.LLAMA, "smollm3": gguf.MODEL_ARCH.SMOLLM3}
 ROWS_AT_ONCE = 1024
+SIGHT = ("model.vision_model.", "model.connector.")
+LONGER_SIDE = 1024  # to which a picture is scaled: a third of the tiles that the publisher's 2048 takes
 
 
 def add_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
@@ -50,20 +52,26 @@ def add_tokenizer(writer: gguf.GGUFWriter, source: Path, splitting: str) -> None
 
 
 def tensors(source: Path, config: dict[str, Any]) -> Iterator[tuple[str, NDArray[Any]]]:
+    """Those of the language model."""
     rotated = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
     for shard in sorted(source.glob("*.safetensors")):
         with safe_open(shard, "numpy") as weights:
             for name in weights.keys():  # noqa: SIM118 - not a dict
+                if name.startswith(SIGHT):
+                    continue
                 tensor = weights.get_tensor(name)
                 if heads := rotated.get(name.split(".")[-2]):
                     # Transformers rotates the two halves of a head; llama.cpp rotates neighbouring pairs.
                     halves = tensor.reshape(heads, 2, -1, tensor.shape[1])
                     tensor = halves.swapaxes(1, 2).reshape(tensor.shape)
-                yield name, tensor
+                yield name.replace(".text_model", ""), tensor
 
 
 def convert(source: Path, target: Path, quantisation: str, splitting: str) -> None:
     config = json.loads((source / "config.json").read_bytes())
+    if "vision_config" in config:
+        convert_sight(source, target, config)
+        config = config["text_config"]
     writer = gguf.GGUFWriter(target / f"{target.name}.gguf", config["model_type"], use_temp_file=True)
     writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{quantisation}"])
     writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
@@ -80,6 +88,44 @@ def convert(source: Path, target: Path, quantisation: str, splitting: str) -> No
         blocks = np.split(tensor, range(ROWS_AT_ONCE, len(tensor), ROWS_AT_ONCE))
         packed = np.concatenate([gguf.quantize(block.astype(np.float32), kind) for block in blocks])
         writer.add_tensor(name, packed, raw_dtype=kind)
+    finish(writer)
+
+
+def convert_sight(source: Path, target: Path, config: dict[str, Any]) -> None:
+    """The picture encoder, and its projection to the language model's embeddings."""
+    shape = config["vision_config"]
+    writer = gguf.GGUFWriter(target / "mmproj.gguf", "clip", use_temp_file=True)
+    writer.add_clip_has_vision_encoder(True)
+    writer.add_clip_projector_type(gguf.VisionProjectorType.IDEFICS3)
+    writer.add_vision_projection_dim(config["text_config"]["hidden_size"])
+    writer.add_vision_projector_scale_factor(config["scale_factor"])
+    writer.add_vision_image_size(shape["image_size"])
+    writer.add_vision_preproc_image_size(LONGER_SIDE)
+    writer.add_vision_patch_size(shape["patch_size"])
+    writer.add_vision_embedding_length(shape["hidden_size"])
+    writer.add_vision_feed_forward_length(shape["intermediate_size"])
+    writer.add_vision_block_count(shape["num_hidden_layers"])
+    writer.add_vision_head_count(shape["num_attention_heads"])
+    writer.add_vision_attention_layernorm_eps(shape["layer_norm_eps"])
+    writer.add_vision_use_gelu(True)
+    scaling = json.loads((source / "preprocessor_config.json").read_bytes())
+    writer.add_vision_image_mean(scaling["image_mean"])
+    writer.add_vision_image_std(scaling["image_std"])
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.MMPROJ, shape["num_hidden_layers"])
+    with safe_open(source / "model.safetensors", "numpy") as weights:
+        for original in weights.keys():  # noqa: SIM118 - not a dict
+            if original.startswith(SIGHT):
+                name = names.get_name(original, try_suffixes=[".weight", ".bias"])
+                tensor = weights.get_tensor(original).astype(np.float32)
+                if tensor.ndim == 2 and "embd" not in name:
+                    kind = gguf.GGMLQuantizationType.Q8_0
+                    writer.add_tensor(name, gguf.quantize(tensor, kind), raw_dtype=kind)
+                else:
+                    writer.add_tensor(name, tensor)
+    finish(writer)
+
+
+def finish(writer: gguf.GGUFWriter) -> None:
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
