@@ -14,6 +14,7 @@ from aime_appliance.protocol import wire
 from aime_appliance.protocol.worker import Redo
 from aime_appliance.records import Kind, Options, Origin
 from aime_appliance.sources.kinds import kind_of
+from aime_appliance.sources.pdf.admission import admitted
 
 
 def check(settings: Settings, options: Options) -> None:
@@ -48,7 +49,9 @@ def add(
         digest = hashlib.file_digest(content, "sha256").hexdigest()
     origin = Origin(kind=kind, name=name, created=time.time(), options=options, sha256=digest)
     if not (item := _unfinished(library, origin)):
-        return library.add(origin, file, move=move)
+        with library.scratch() as folder:
+            kept = admitted(file, password, folder) if kind == "document" else file
+            return library.add(origin, kept, move=move or kept != file)
     if item.status.state in ("failed", "cancelled"):
         wire.call(settings, "worker", Redo(item.id, options))
     return item

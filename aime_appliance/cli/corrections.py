@@ -16,12 +16,14 @@ from aime_appliance.errors import BadInput, NotFound
 from aime_appliance.library.item import Item
 from aime_appliance.library.items import Library
 from aime_appliance.protocol import corrections as asked
-from aime_appliance.protocol.corrections import SECTIONS, Section, finding_key, passage_key
+from aime_appliance.protocol.corrections import EVERY_SECTION, Section, finding_key, passage_key
 from aime_appliance.records import Finding, Passage, Todo
 from aime_appliance.reports.outline import place
 from aime_appliance.reports.words import words_in
 
-LISTS: dict[str, Section] = dict(zip(("point", "decision", "todo", "question"), SECTIONS, strict=True))
+LISTS: dict[str, Section] = dict(
+    zip(("point", "decision", "todo", "question", "recommendation"), EVERY_SECTION, strict=True)
+)
 list_choice = click.Choice(list(LISTS), case_sensitive=False)
 point_argument = click.argument("point", metavar="N", type=int)
 owner_option = click.option("--owner", metavar="NAME", help="Who has to do it. '' for nobody.")
@@ -118,7 +120,7 @@ def list_points(number: int, as_json: bool) -> None:
         if isinstance(finding, Todo):
             facts = ", ".join(filter(None, [finding.owner, finding.due]))
             text = f"[{'x' if finding.done else ' '}] {text}" + (f" ({facts})" if facts else "")
-        click.echo(f"{count:4}  {name:8}  {text}")
+        click.echo(f"{count:4}  {name:14}  {text}")
     return None
 
 
@@ -188,7 +190,7 @@ def _chosen(item: Item, ranges: tuple[str, ...]) -> dict[int, Passage]:
 def _points(number: int) -> list[tuple[Section, Finding]]:
     if not (minutes := item_of(number).minutes.read()):
         raise BadInput(f"item {number} has no minutes")
-    return [(section, finding) for section in SECTIONS for finding in getattr(minutes, section)]
+    return [(section, finding) for section in EVERY_SECTION for finding in getattr(minutes, section)]
 
 
 def _keys(number: int, chosen: tuple[int, ...]) -> list[str]:

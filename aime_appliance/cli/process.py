@@ -9,7 +9,7 @@ import click
 from msgspec.structs import replace
 
 from aime_appliance import config
-from aime_appliance.cli import services
+from aime_appliance.cli import documents, services
 from aime_appliance.cli.group import aime
 from aime_appliance.cli.output import F, Output, format_option, id_argument, output_option
 from aime_appliance.cli.waiting import wait_for
@@ -51,6 +51,12 @@ speech_options = _options(
     ),
     click.option("--speakers", metavar="N", type=click.IntRange(1, 50), help="How many people speak."),
 )
+deep_scan_option = click.option(
+    "--deep-scan", is_flag=True, default=None, help="Show every page of a PDF to the vision model too."
+)
+password_option = click.option(
+    "--password", envvar="AIME_PDF_PASSWORD", help="Of a locked PDF. It is asked for on a terminal."
+)
 minutes_options = _options(
     format_option(minutes.FORMATS),
     output_option,
@@ -58,16 +64,34 @@ minutes_options = _options(
     click.option("--output-language", metavar="L", callback=_language, help="The language of the minutes."),
     click.option("--preset", metavar="P", type=str.lower, help="The kind of minutes."),
     click.option("--task", metavar="TEXT", help="What to pay special attention to."),
+    click.option(
+        "--report-type",
+        metavar="TEXT",
+        help="The kind of report on a PDF, such as 'risk review with recommendations'.",
+    ),
+    click.option(
+        "--fact-criteria",
+        metavar="TEXT",
+        help="Which facts to collect from a PDF, such as 'costs, deadlines'.",
+    ),
+    click.option(
+        "--all-pages",
+        is_flag=True,
+        default=None,
+        help="Read all of a long PDF, not only what bears on the task.",
+    ),
+    deep_scan_option,
 )
 
 
 @aime.command()
 @click.argument("file", type=Path)
 @minutes_options
-def process(file: Path, form: str | None, output: Path | None, **options: Any) -> None:
-    """Write the minutes of a recording, video or transcript."""
+@password_option
+def process(file: Path, form: str | None, output: Path | None, password: str | None, **options: Any) -> None:
+    """Write the minutes of a recording, video or transcript, or a report on a PDF."""
     result = Output(output, form, minutes.FORMATS)
-    _deliver(*_import(file, Options(**options), output), result)
+    _deliver(*_import(file, Options(**_given(options)), output, password), result)
 
 
 @aime.command()
@@ -75,12 +99,18 @@ def process(file: Path, form: str | None, output: Path | None, **options: Any) -
 @format_option(transcripts.FORMATS)
 @output_option
 @speech_options
-def transcribe(file: Path, form: str | None, output: Path | None, **options: Any) -> None:
+@deep_scan_option
+@password_option
+def transcribe(
+    file: Path, form: str | None, output: Path | None, password: str | None, **options: Any
+) -> None:
     """Write the transcript alone."""
     result = Output(output, form, transcripts.FORMATS)
     result.check_source(file)
-    item, _ = _import(file, Options(analyse=False, **options), output)
+    item, status = _import(file, Options(analyse=False, **_given(options)), output, password)
     result.transcript(item)
+    if status.incomplete:
+        sys.exit(INCOMPLETE)
 
 
 @aime.command()
@@ -91,10 +121,11 @@ def redo(number: int, form: str | None, output: Path | None, **changes: Any) -> 
     result = Output(output, form, minutes.FORMATS)
     settings = config.load()
     item = Library(settings)[number]
-    given = {name: value for name, value in changes.items() if value is not None}
-    options = replace(item.origin.options, analyse=True, **given)
+    options = replace(item.origin.options, analyse=True, **_given(changes))
     same_language = (options.language or None) == (item.origin.options.language or None)
     heard = item.transcribed.path.exists() and same_language
+    if item.origin.kind == "document":
+        documents.prepare(item.source, options, settings)
     _prepare(options, settings, needs_speech=item.origin.kind in ("recording", "audio") and not heard)
     with services.running(settings, "arbiter", "worker") as running:
         wire.call(settings, "worker", Redo(item.id, options))
@@ -102,16 +133,24 @@ def redo(number: int, form: str | None, output: Path | None, **changes: Any) -> 
     _deliver(item, status, result)
 
 
-def _import(file: Path, options: Options, output: Path | None) -> tuple[Item, Status]:
+def _given(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _import(file: Path, options: Options, output: Path | None, password: str | None) -> tuple[Item, Status]:
     from aime_appliance import intake
 
     settings = config.load()
     kind = intake.examine(file, click.format_filename(file))
     if output and output.exists() and output.samefile(file):
         raise BadInput("-o names the input file, which would be overwritten")
+    if kind == "document":
+        password = documents.prepare(file, options, settings, password)
     _prepare(options, settings, needs_speech=kind == "audio")
     with services.running(settings, "arbiter", "worker") as running:
-        item = intake.add(settings, file, click.format_filename(file.name), options, kind=kind)
+        item = intake.add(
+            settings, file, click.format_filename(file.name), options, kind=kind, password=password
+        )
         return item, wait_for(item, settings, running)
 
 
@@ -130,6 +169,10 @@ def _prepare(options: Options, settings: Settings, needs_speech: bool) -> None:
 
 def _deliver(item: Item, status: Status, result: Output) -> None:
     result.minutes(item)
+    if (written := item.minutes.read()) and written.pages and written.pages.unread:
+        print(
+            f"aime: some pages were not read; 'aime redo {item.id} --all-pages' reads them", file=sys.stderr
+        )
     if status.incomplete:
         print(f"aime: a part was not analysed; 'aime redo {item.id}' tries again", file=sys.stderr)
         sys.exit(INCOMPLETE)

@@ -54,20 +54,28 @@ def checked(item: Item, status: Status) -> Status:
 def described(job: Job) -> str:
     percent = f" {job.fraction:.0%}" if job.fraction is not None else ""
     left = f", about {clock(job.seconds_left)} left" if job.seconds_left is not None else ""
-    return f"Item {job.id}: {job.state}{percent}{left}"
+    pace = f", {job.pages_a_minute:.0f} pages a minute" if job.pages_a_minute else ""
+    return f"Item {job.id}: {job.state}{percent}{pace}{left}"
 
 
 @contextmanager
 def _progress() -> Iterator[Callable[[Job | None], None]]:
     on_terminal = sys.stderr.isatty()
     last = time.monotonic() - LINE_SECONDS + 5
+    estimated: set[str] = set()  # the stages whose time has been told
+
+    def is_long(job: Job) -> bool:
+        return (job.seconds_left or 0) > LINE_SECONDS
 
     def show(job: Job | None) -> None:
         nonlocal last
         if job and on_terminal:
             print(f"\r\x1b[K{described(job)}", end="", file=sys.stderr, flush=True)
-        elif job and time.monotonic() - last > LINE_SECONDS:
+        elif job and (
+            time.monotonic() - last > LINE_SECONDS or (is_long(job) and job.state not in estimated)
+        ):
             last = time.monotonic()
+            estimated.update([job.state] if is_long(job) else [])
             print(described(job), file=sys.stderr)
 
     try:

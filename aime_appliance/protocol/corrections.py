@@ -7,8 +7,9 @@ from aime_appliance.config import Settings
 from aime_appliance.protocol import wire
 from aime_appliance.records import Finding, Passage
 
-Section = Literal["key_points", "decisions", "todos", "open_questions"]
-SECTIONS: tuple[Section, ...] = get_args(Section)
+Section = Literal["key_points", "decisions", "todos", "open_questions", "recommendations"]
+EVERY_SECTION: tuple[Section, ...] = get_args(Section)
+SECTIONS = EVERY_SECTION[:4]  # those that all minutes have
 
 
 def passage_key(passage: Passage) -> str:

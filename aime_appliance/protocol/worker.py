@@ -11,6 +11,7 @@ class Job(Struct, frozen=True):
     state: State
     fraction: float | None = None  # of the present stage
     seconds_left: float | None = None
+    pages_a_minute: float | None = None
 
 
 class Jobs(Request[list[Job]], frozen=True):

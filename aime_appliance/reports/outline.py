@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from aime_appliance.protocol.corrections import SECTIONS
+from aime_appliance.protocol.corrections import EVERY_SECTION, SECTIONS
 from aime_appliance.records import Finding, Gap, Minutes, Origin, Passage, Placed, Todo
 from aime_appliance.reports.words import Words, day, length, person, words_in
 
@@ -48,10 +48,10 @@ def outline(minutes: Minutes, about: About = UNKNOWN) -> Iterator[Block]:
         yield Block("about", f"{words['participants']}: {people}")
     if minutes.overview:
         yield Block("text", minutes.overview)
-    for section in SECTIONS:
+    for section in EVERY_SECTION:
         findings = getattr(minutes, section)
         # That a meeting decided nothing is news. That an article hands out no tasks is not.
-        if findings or minutes.preset == "meeting":
+        if findings or (minutes.preset == "meeting" and section in SECTIONS):
             yield Block("heading", minutes.headings.get(section) or words[section])
             if not findings:
                 yield Block("text", words["none"])
@@ -69,13 +69,16 @@ def outline(minutes: Minutes, about: About = UNKNOWN) -> Iterator[Block]:
 def dialogue(title: str, turns: list[Passage], language: str, about: About = UNKNOWN) -> Iterator[Block]:
     words = words_in(language)
     yield from _head(title, words["transcript"], about, words)
+    last = None
     for turn in turns:
         who = words["described"] if turn.described else person(turn.speaker or "", words)
         where = place(turn, words) if turn.line is None else ""
-        if who or where:
+        if (who or where) and (turn.page is None or (who, where) != last):
             yield Block("speaker", who or where, where if who else "")
+        last = who, where
         yield Block("text", turn.text)
-    yield Block("footer", words["tidied"])
+    if any(turn.page is None for turn in turns):
+        yield Block("footer", words["tidied"])
 
 
 def _head(title: str, kind: str, about: About, words: Words) -> Iterator[Block]:

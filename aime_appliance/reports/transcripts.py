@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
+from itertools import groupby
 
 import msgspec
 
@@ -10,16 +11,17 @@ from aime_appliance.errors import BadInput
 from aime_appliance.records import Passage, Transcript
 
 FORMATS = ("txt", "json", "srt", "vtt", "rttm")
+OPTIONAL_FIELDS = ("line", "page", "printed_page", "described")
 
 
 def render(transcript: Transcript, form: str, name: str) -> str:
     passages = transcript.passages
     if form == "txt":
-        return "".join(f"{_spoken(passage)}\n" for passage in passages)
+        return "".join(_text(passages))
     if form == "json":
         segments = [
             {"start": p.start, "end": p.end, "speaker": p.speaker, "text": p.text}
-            | ({"line": p.line} if p.line else {})
+            | {name: value for name in OPTIONAL_FIELDS if (value := getattr(p, name))}
             for p in passages
         ]
         return (
@@ -35,6 +37,14 @@ def render(transcript: Transcript, form: str, name: str) -> str:
 
 
 Timed = list[tuple[float, float, Passage]]
+
+
+def _text(passages: list[Passage]) -> Iterator[str]:
+    for (page, printed), on_it in groupby(passages, lambda passage: (passage.page, passage.printed_page)):
+        if page:
+            yield f"Page {page}" + (f" (printed as {printed})\n" if printed else "\n")
+        for passage in on_it:
+            yield f"{'[Described by a model] ' * passage.described}{_spoken(passage)}\n"
 
 
 def _spoken(passage: Passage) -> str:

@@ -11,6 +11,7 @@ WORDS = {
     "decisions": ("Decisions", "Entscheidungen", "Решения"),
     "todos": ("To-dos", "Aufgaben", "Задачи"),
     "open_questions": ("Open questions", "Offene Fragen", "Открытые вопросы"),
+    "recommendations": ("Recommendations", "Empfehlungen", "Рекомендации"),
     "gaps": ("Gaps", "Lücken", "Пропуски"),
     "speaker": ("Speaker", "Person", "Участник"),
     "owner": ("Owner", "Zuständig", "Исполнитель"),

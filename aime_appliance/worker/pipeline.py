@@ -24,6 +24,7 @@ from aime_appliance.speech.transcriber import Transcriber
 from aime_appliance.worker.corrections import again, names, striking
 from aime_appliance.worker.corrections.draft import Draft
 from aime_appliance.worker.minuting import Minuting
+from aime_appliance.worker.reading import Reading
 from aime_appliance.worker.run import Run
 
 PUBLISH_SECONDS = 3
@@ -42,21 +43,28 @@ class Pipeline:
         )
         self._library = Library(settings)
         self._edits = self._item.edits.read() or Edits()
-        self._correct = corrector(Glossary(self._library).terms())
+        self._reading = Reading(run, origin.options) if self._kind == "document" else None
+        self._correct = corrector(
+            [] if self._reading else Glossary(self._library).terms()
+        )  # print is not misheard
         self._minuting = Minuting(run, self._options)
         self._so_far: Transcript | None = None
         self._source_models: list[str] = []
         self._notices: list[str] = []
 
     def finish(self) -> None:
-        transcript = self._read() if self._kind == "transcript" else self._transcribe()
+        if self._reading:
+            transcript = self._publish(self._reading.transcript())
+            self._notices = self._reading.notices
+        else:
+            transcript = self._read() if self._kind == "transcript" else self._transcribe()
         self._run.update(notices=self._notices)
         if not transcript.passages:
             raise BadInput("no speech was heard in it")
         if self._options.analyse:
             self._analyse(transcript)
         else:
-            self._run.update(state="done")
+            self._run.update(state="done", incomplete=bool(self._reading and self._reading.gaps))
 
     def _read(self) -> Transcript:
         passages = transcripts.read(self._item.source)
@@ -145,6 +153,8 @@ class Pipeline:
 
     def _analyse(self, transcript: Transcript) -> None:
         written = self._minuting.minutes(transcript, self._notices)
+        if self._reading:
+            written = self._reading.accounted_for(written)
         minutes = again.revised(written, transcript, self._edits)
         self._item.minutes.write(
             replace(

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from aime_appliance import files
 from aime_appliance.config import Settings
-from aime_appliance.errors import AimeError, BadInput, NotFound, explained
+from aime_appliance.errors import AimeError, BadInput, Damaged, NotFound, explained
 from aime_appliance.library import changes
 from aime_appliance.library.index import Index
 from aime_appliance.library.item import Item
@@ -32,6 +32,7 @@ log = logging.getLogger(__name__)
 
 LOOK_SECONDS = 0.5
 WAITING_SECONDS = 30  # since a person last asked after an item
+BULKY = ("document", "comparison", "crosscheck")  # hold the cores for long, so they wait out a live meeting
 REST_SECONDS = 10  # after a run that could not even store its failure
 
 
@@ -55,6 +56,7 @@ class Queue:
         self._unfinished: dict[int, Priority] = {}
         self._asked_after: dict[int, float] = {}
         self._runs: dict[int, Run] = {}
+        self._bulky: set[int] = set()
         self._held: set[int] = set()
         self._closed = False
         self._pulse = time.monotonic()
@@ -154,11 +156,13 @@ class Queue:
     def _discover(self) -> None:
         present = set(self._library.ids())
         for number in present - self._seen:
-            with suppress(NotFound):
+            with suppress(NotFound, Damaged):
                 if (state := self._library[number].status.state) in FINAL_STATES:
                     self._unfinished.pop(number, None)
                 else:
                     self._unfinished.setdefault(number, "live" if state == "recording" else "import")
+                    if self._library[number].origin.kind in BULKY:
+                        self._bulky.add(number)
         self._seen = present
         self._unfinished = {
             number: priority for number, priority in self._unfinished.items() if number in present
@@ -182,7 +186,7 @@ class Queue:
     def _start_the_most_urgent(self) -> None:
         """An import that must give way stops, and later resumes where it was."""
         live = [number for number in self._in_order() if self._priority(number) == "live"]
-        wanted = self._in_order()[: len(live) + 1]
+        wanted = [n for n in self._in_order() if not (live and n in self._bulky)][: len(live) + 1]
         for number, run in self._runs.items():
             if number in wanted:
                 run.priority = self._priority(number)

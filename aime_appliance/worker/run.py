@@ -53,14 +53,21 @@ class Run:
         if state != self.job.state:
             self.job, self._first_mark = Job(self.item.id, state), None
 
-    def progress(self, fraction: float) -> None:
+    def progress(self, fraction: float, pages: int = 0) -> None:
         """The time left goes by the pace since the first mark, which leaves out loading and resumed work."""
         now, fraction = time.monotonic(), min(fraction, 1)
-        if not self._first_mark or now - self._first_mark[0] < 0.2:
+        if not self._first_mark or now - self._first_mark[0] < 0.2 or fraction < self._first_mark[1]:
             self._first_mark = (now, fraction)
         since, first = self._first_mark
-        left = (now - since) / (fraction - first) * (1 - fraction) if fraction > first else None
-        self.job = replace(self.job, fraction=fraction, seconds_left=left)
+        self.job = replace(self.job, fraction=fraction)
+        if fraction > first:
+            whole = (now - since) / (fraction - first)
+            pace = pages / whole * 60 if pages else None
+            self.job = replace(self.job, seconds_left=whole * (1 - fraction), pages_a_minute=pace)
+
+    def expect(self, seconds: float) -> None:
+        """The time left, until a pace has been measured."""
+        self.job = replace(self.job, seconds_left=seconds)
 
     def ask(self, request: wire.Request[R], /) -> R:
         for _ in range(ARBITER_TRIES):

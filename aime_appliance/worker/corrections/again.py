@@ -53,7 +53,7 @@ def take_over(draft: Draft, transcript: Transcript) -> None:
 def _successors(before: list[Passage], after: list[Passage]) -> dict[str, str]:
     places, votes = Places(after), defaultdict[str, Counter[str]](Counter)
     for passage in before:
-        index = places.find(passage, passage.text)
+        index = places.find(passage, passage.text) if passage.speaker else None
         if passage.speaker and index is not None and (speaker := after[index].speaker):
             votes[passage.speaker][speaker] += len(passage.text)
     return {old: counts.most_common(1)[0][0] for old, counts in votes.items()}

@@ -1,4 +1,4 @@
-"""The four lists of the minutes as one, and the user's revisions of them."""
+"""The lists of the minutes as one, and the user's revisions of them."""
 
 import msgspec
 from msgspec.structs import replace
@@ -6,7 +6,7 @@ from rapidfuzz import fuzz
 
 from aime_appliance.analysis.tongue import Tongue, tongue
 from aime_appliance.library.edits import Filed, Revision
-from aime_appliance.protocol.corrections import SECTIONS, finding_key
+from aime_appliance.protocol.corrections import EVERY_SECTION, finding_key
 from aime_appliance.records import Evidence, Finding, Minutes, Todo
 from aime_appliance.worker.corrections.places import Places, overlap
 
@@ -16,7 +16,7 @@ SAME_MATTER = 0.5  # of the shorter one's terms
 def filed(minutes: Minutes) -> list[Filed]:
     return [
         Filed(section, msgspec.convert(msgspec.to_builtins(finding), Todo))
-        for section in SECTIONS
+        for section in EVERY_SECTION
         for finding in getattr(minutes, section)
     ]
 
@@ -28,7 +28,7 @@ def refiled(minutes: Minutes, entries: list[Filed]) -> Minutes:
             for entry in entries
             if entry.section == section
         ]
-        for section in SECTIONS
+        for section in EVERY_SECTION
     }
     return replace(minutes, **lists)
 
