@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from aime_appliance.files import Document
 from aime_appliance.library.item import Item
-from aime_appliance.protocol.knowledge import Comparison, Crosscheck
-from aime_appliance.records import Passage
+from aime_appliance.protocol.knowledge import Citation, Comparison, Crosscheck, Source
+from aime_appliance.records import Passage, Placed
 
 
 class Pointer(Struct, frozen=True, array_like=True):
@@ -30,3 +30,15 @@ def digest(passage: Passage) -> str:
 
 def stored(item: Item) -> Document[Stored]:
     return Document(item.folder / "result.json", cast(Any, Stored))
+
+
+def outside(item: Item, source: Source) -> Item:
+    """A source from outside the library lies in the cross-check's own folder, and is read like an item."""
+    name = hashlib.sha256((source.url or source.title).encode()).hexdigest()[:12]
+    return Item(item.folder / "outside" / str(int(name, 16)))
+
+
+def cited(passage: Passage, first: int, last: int, source: Source) -> Citation:
+    place = {name: getattr(passage, name) for name in Placed.__struct_fields__}
+    origin: dict[str, Any] = {"item": source.item, "title": source.title, "url": source.url}
+    return Citation(quote=passage.text[first:last], speaker=passage.speaker, **place, **origin)

@@ -4,10 +4,10 @@ from typing import Generic, Literal, TypeVar
 
 from msgspec import Struct
 
+from aime_appliance.protocol.corrections import Section
 from aime_appliance.protocol.wire import Request
 from aime_appliance.records import Evidence, Placed
 
-Section = Literal["key_points", "decisions", "todos", "open_questions"]
 Outcome = Literal["supports", "contradicts", "inconclusive"]
 Verdict = Literal["supported", "contradicted", "disputed", "inconclusive"]
 Q = TypeVar("Q")  # a quote: a pointer on disk, and its words when it is read
@@ -31,7 +31,7 @@ class Fact(Struct, frozen=True, kw_only=True):
     title: str
     created: float
     section: Section
-    position: int  # in that list of the minutes, from 0
+    key: str  # what corrections know it by
     text: str
     evidence: list[Evidence]
     tags: list[str]
@@ -87,8 +87,8 @@ class Source(Struct, frozen=True):
 
 
 class Pair(Struct, Generic[Q], frozen=True):
-    first: Q
-    second: Q
+    first: list[Q]
+    second: list[Q]
 
 
 class Comparison(Struct, Generic[Q], frozen=True, kw_only=True, tag="comparison", tag_field="kind"):
@@ -98,15 +98,15 @@ class Comparison(Struct, Generic[Q], frozen=True, kw_only=True, tag="comparison"
     conflicts: list[Pair[Q]]
     differences: list[Pair[Q]]  # one subject, and one says more or something else
     agreements: list[Pair[Q]]
-    only: list[Q]
-    left_out: dict[str, int] = {}  # by the name of the list: how many slighter ones are not in it
+    only: list[list[Q]]
+    left_out: dict[str, int] = {}  # by the name of a list: how many more there are
     withdrawn: int = 0  # results whose passage has since been changed, struck or deleted
 
 
 class Check(Struct, Generic[Q], frozen=True):
     source: int  # its position in `sources`
     outcome: Outcome
-    evidence: Q | None = None
+    evidence: list[Q]
 
 
 class Claim(Struct, Generic[Q], frozen=True):

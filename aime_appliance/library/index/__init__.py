@@ -36,8 +36,10 @@ class Index:
         self._check("", item, limit)
         return self._store.read(lambda db: search.related(db, " ".join(typed[:MAX_WORDS]), item, limit))
 
-    def languages(self) -> list[str]:
-        return self._store.read(search.languages)
+    def languages(self, item: int | None = None) -> list[str]:
+        """Those that are spoken in the items, the most frequent first."""
+        self._check("", item, 1)
+        return self._store.read(lambda db: search.spoken(db, item))
 
     def facts(
         self,
@@ -62,10 +64,13 @@ class Index:
     def statistics(self) -> Statistics:
         return self._store.read(facts.statistics)
 
-    def todos(self, *, owner: str | None = None, item: int | None = None, done: bool = False) -> list[Fact]:
+    def todos(
+        self, *, owner: str | None = None, item: int | None = None, done: bool = False, limit: int = MAX_LIMIT
+    ) -> list[Fact]:
         """The open ones, and with `done` those that are ticked off too."""
-        found = self.facts(item=item, tags=("todo" if done else "open",), limit=MAX_LIMIT)
-        return [todo for todo in found if not owner or words.names(owner, todo.owner or "")]
+        self._check(owner or "", item, limit)
+        chosen = facts.Filter(item=item, tags=("todo" if done else "open",), owner=owner or "")
+        return self._store.read(lambda db: facts.matching(db, chosen, limit))
 
     def _check(self, typed: str, item: int | None, limit: int) -> None:
         if len(typed) > 40 * MAX_WORDS or len(words.WORD.findall(typed)) > MAX_WORDS:

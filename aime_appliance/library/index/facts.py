@@ -6,15 +6,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import chain, islice
 from sqlite3 import Connection
-from typing import Any, NamedTuple, get_args
+from typing import NamedTuple, cast, get_args
 
 from aime_appliance.errors import BadInput
 from aime_appliance.library.index import rows, search, words
+from aime_appliance.protocol.corrections import Section, finding_key
 from aime_appliance.protocol.knowledge import Fact, SourceCount, Statistics, Verdict, verdict_of
 
 SHORTEST_PREFIX = 2
 TAGS = (*rows.TAGS.values(), "open", "done", "number", "marked", "edited")
-ID = re.compile(r"(\d{1,9})-[0-9a-f]{8}")
+ID = re.compile(r"(\d{1,9})-[0-9a-f]{12}")
 Verdicts = dict[str, tuple[Verdict, int]]
 
 
@@ -23,6 +24,7 @@ class Filter(NamedTuple):
     item: int | None = None
     tags: tuple[str, ...] = ()
     verdict: str | None = None
+    owner: str = ""
 
     @classmethod
     def of(cls, typed: str, item: int | None, tags: tuple[str, ...], verdict: str | None) -> "Filter":
@@ -41,8 +43,8 @@ def matching(db: Connection, chosen: Filter, limit: int) -> list[Fact]:
     terms = search.terms_of(db, chosen.typed, SHORTEST_PREFIX)
     if chosen.typed.strip() and not terms:
         return []
-    labels = [f'"{label}"' for label in map(words.label, chosen.tags)] or [f'"{rows.FACT}"']
-    query = " AND ".join([*(term.query for term in terms), *labels])
+    labels = [*map(words.label, chosen.tags), *words.owner_labels(chosen.owner)] or [rows.FACT]
+    query = " AND ".join([*(term.query for term in terms), *(f'"{label}"' for label in labels)])
     verdicts = _verdicts(db)
     if not chosen.verdict:
         return list(islice(_facts(db, query, chosen.item, verdicts), limit))
@@ -78,14 +80,23 @@ def _facts(db: Connection, query: str, item: int | None, verdicts: Verdicts) -> 
     for number, keys in search.by_item(search.matches(db, query, item)):
         origin = search.source(db, number)
         for row in (search.row(db, key) for key in keys):
-            if finding := row.finding:
-                name = rows.fact_id(number, row.part, finding.text)
-                verdict, crosscheck = verdicts.get(name, (None, None))
-                told: dict[str, Any] = {
-                    field: getattr(finding, field) for field in ("text", "evidence", "owner", "due", "done")
-                }
-                told |= {"section": row.part, "verdict": verdict, "crosscheck": crosscheck}
-                yield Fact(id=name, position=row.position, tags=row.tags, **told, **origin)
+            if row.finding:
+                section = cast(Section, row.part)
+                key = finding_key(section, row.finding)
+                verdict, crosscheck = verdicts.get(f"{number}-{key}", (None, None))
+                yield Fact(
+                    id=f"{number}-{key}",
+                    key=key,
+                    section=section,
+                    tags=row.tags,
+                    verdict=verdict,
+                    crosscheck=crosscheck,
+                    **{
+                        name: getattr(row.finding, name)
+                        for name in ("text", "evidence", "owner", "due", "done")
+                    },
+                    **origin,
+                )
 
 
 def _verdicts(db: Connection) -> Verdicts:

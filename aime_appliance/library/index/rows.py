@@ -1,10 +1,9 @@
 """What the index holds of one item, read from its folder."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple, TypeVar, get_args
+from typing import NamedTuple, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -14,7 +13,8 @@ from aime_appliance.files import Document
 from aime_appliance.library.index import words
 from aime_appliance.library.item import Item
 from aime_appliance.library.pointers import stored
-from aime_appliance.protocol.knowledge import Crosscheck, Section
+from aime_appliance.protocol.corrections import EVERY_SECTION, Section
+from aime_appliance.protocol.knowledge import Crosscheck
 from aime_appliance.records import FINAL_STATES, Finding, Minutes, Passage, Todo
 
 T = TypeVar("T")
@@ -26,6 +26,7 @@ TAGS: dict[Section, str] = {
     "decisions": "decision",
     "todos": "todo",
     "open_questions": "question",
+    "recommendations": "recommendation",
 }
 
 
@@ -34,7 +35,6 @@ class Row(Struct, frozen=True, array_like=True, omit_defaults=True):
     language: str
     passage: Passage | None = None
     finding: Todo | None = None  # a finding of any list
-    position: int = 0
     tags: list[str] = []
 
     @property
@@ -45,8 +45,10 @@ class Row(Struct, frozen=True, array_like=True, omit_defaults=True):
     def terms(self) -> str:
         if not self.finding:
             return words.indexed(self.text, self.language)
-        texts = [self.text, self.finding.owner or "", *(e.quote for e in self.finding.evidence)]
-        return " ".join([words.indexed(" ".join(texts), self.language), FACT, *map(words.label, self.tags)])
+        owner = self.finding.owner or ""
+        text = " ".join([self.text, owner, *(evidence.quote for evidence in self.finding.evidence)])
+        labels = [FACT, *map(words.label, self.tags), *words.owner_labels(owner)]
+        return " ".join([words.indexed(text, self.language), *labels])
 
 
 encode = msgspec.msgpack.encode
@@ -56,6 +58,7 @@ decode = msgspec.msgpack.Decoder(Row).decode
 class Content(NamedTuple):
     title: str
     created: float
+    language: str  # empty without a transcript
     finished: bool
     rows: dict[int, Row]
     verdicts: list[tuple[str, int | None, str]]  # a fact, the item that it was checked against, the outcome
@@ -64,10 +67,6 @@ class Content(NamedTuple):
     def counts(self) -> Counter[str]:
         """Of facts by tag, and under "" of all."""
         return Counter(tag for row in self.rows.values() if row.finding for tag in ("", *row.tags))
-
-
-def fact_id(item: int, section: str, text: str) -> str:
-    return f"{item}-{hashlib.sha256(f'{section} {text}'.encode()).hexdigest()[:8]}"
 
 
 def content_of(item: Item) -> Content:
@@ -83,16 +82,17 @@ def content_of(item: Item) -> Content:
         rows[number] = Row("description" if passage.described else "passage", language, passage)
     numbered = {(item.id << ITEM_BITS) + number: rows[number] for number in sorted(rows)}
     created = origin.created if origin else 0.0
-    return Content(title, created, status.state in FINAL_STATES, numbered, list(_verdicts(item)))
+    spoken = language if transcript else ""
+    return Content(title, created, spoken, status.state in FINAL_STATES, numbered, list(_verdicts(item)))
 
 
 def _of_minutes(minutes: Minutes) -> Iterator[Row]:
     yield Row("overview", minutes.language, Passage(text=minutes.overview))
     yield Row("participants", minutes.language, Passage(text=", ".join(minutes.participants)))
-    for section in get_args(Section):
-        for position, finding in enumerate(getattr(minutes, section)):
+    for section in EVERY_SECTION:
+        for finding in getattr(minutes, section):
             todo = msgspec.convert(finding, Todo, from_attributes=True)
-            yield Row(section, minutes.language, None, todo, position, [TAGS[section], *_tags(finding)])
+            yield Row(section, minutes.language, None, todo, [TAGS[section], *_tags(finding)])
 
 
 def _tags(finding: Finding) -> Iterator[str]:

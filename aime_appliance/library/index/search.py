@@ -24,12 +24,14 @@ COMMON = 20_000  # of a word with more rows than this, only the newest count tow
 EVERYTHING = (0, 2**63 - 1)
 
 
-def languages(db: Connection) -> list[str]:
-    return [code for (code,) in db.execute("SELECT code FROM languages")]
+def spoken(db: Connection, item: int | None) -> list[str]:
+    query = "SELECT language FROM items WHERE language != '' AND ifnull(id = ?, 1) GROUP BY 1 ORDER BY count(*) DESC"
+    return [code for (code,) in db.execute(query, [item])]
 
 
 def terms_of(db: Connection, typed: str, shortest_prefix: int = SHORTEST_PREFIX) -> list[Term]:
-    return words.terms(typed, languages(db) or ["en"], shortest_prefix)
+    languages = [code for (code,) in db.execute("SELECT code FROM languages")]
+    return words.terms(typed, languages or ["en"], shortest_prefix)
 
 
 def matches(db: Connection, query: str, item: int | None) -> Iterator[int]:

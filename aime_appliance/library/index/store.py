@@ -27,7 +27,7 @@ SETTLED_NS = 20_000_000  # a folder can change again within one tick of the file
 UNSETTLED = -1
 SCHEMA = """
     CREATE TABLE state(version TEXT, residue INTEGER);
-    CREATE TABLE items(id INTEGER PRIMARY KEY, stamp INTEGER, title TEXT, created REAL, counts TEXT);
+    CREATE TABLE items(id INTEGER PRIMARY KEY, stamp INTEGER, title, created, language, counts);
     CREATE TABLE rows(id INTEGER PRIMARY KEY, body BLOB);
     CREATE VIRTUAL TABLE terms USING fts5(words, content='', detail=none, tokenize=ascii);
     CREATE TABLE languages(code TEXT PRIMARY KEY);
@@ -143,10 +143,17 @@ class Store:
             stamp = _stamp(item.folder.stat)
             stamp = UNSETTLED if 0 <= time.time_ns() - stamp < SETTLED_NS else stamp
             content = rows.content_of(item)
-            record = [number, stamp, content.title, content.created, json.dumps(content.counts)]
-            db.execute("REPLACE INTO items VALUES (?, ?, ?, ?, ?)", record)
+            record = [
+                number,
+                stamp,
+                content.title,
+                content.created,
+                content.language,
+                json.dumps(content.counts),
+            ]
+            db.execute("REPLACE INTO items VALUES (?, ?, ?, ?, ?, ?)", record)
         except NotFound:
-            content = Content("", 0, True, {}, [])
+            content = Content("", 0, "", True, {}, [])
             if db.execute("DELETE FROM items WHERE id = ?", [number]).rowcount:
                 db.execute("UPDATE state SET residue = ?", [Residue.SECRET])
         if _replace(db, number, content):

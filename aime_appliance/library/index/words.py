@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import Stemmer
 
-VERSION = f"1 {Stemmer.version()} {unicodedata.unidata_version}"  # another gives other terms
+VERSION = f"3 {Stemmer.version()} {unicodedata.unidata_version}"  # another gives other terms
 _UNSPACED = r"\u3040-\u30ff\u3400-\u9fff"
 _LETTER = rf"[^\W_{_UNSPACED}]"
 WORD = re.compile(
@@ -61,10 +61,9 @@ def label(name: str) -> str:
     return f"¶{_plain(name)}"
 
 
-def names(typed: str, name: str) -> bool:
-    """Whether "anna" or "muller" is a way to type "Anna Müller"."""
-    wanted, given = ({_plain(word) for word in WORD.findall(text)} for text in (typed, name))
-    return bool(wanted) and wanted <= given
+def owner_labels(name: str) -> list[str]:
+    """One for each word, so that "anna" and "muller" both find what Anna Müller has to do."""
+    return [f"¶{label(word)}" for word in WORD.findall(name) or name.split()]
 
 
 @lru_cache(maxsize=200_000)

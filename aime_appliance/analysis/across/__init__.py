@@ -1,0 +1,1 @@
+"""Questions, comparisons and cross-checks: code finds the passages, the model judges, code checks."""

@@ -1,0 +1,227 @@
+"""Where sources agree, conflict and differ. Code pairs the sentences; the model judges the doubtful few."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations
+from typing import Literal, NamedTuple
+
+from aime_appliance.analysis.across import agreement
+from aime_appliance.analysis.across.model import Model
+from aime_appliance.analysis.across.text import Line, Span, Text, spans
+from aime_appliance.analysis.chunks import tokens
+from aime_appliance.analysis.tongue import Tongue
+
+Relation = Literal["conflicts", "differences", "agreements"]
+FEWEST_TERMS = 3
+ONE_SUBJECT = 0.4  # the cosine of two sentences' terms
+SUBSTITUTED = 0.5
+REWORDED = 0.6
+RENAMED = 3
+COMMON = 300  # a term in more sentences than this finds no partners, which keeps the cost linear
+JUDGED_PAIRS = 30
+QUOTE_TOKENS = 170
+ONLY_PER_DIALOGUE = 15  # two conversations differ in nearly every sentence
+_WORDS_AND_FIGURES = re.compile(r"[-−]?\d+(?:[.,]\d+)*|\w+|[%€$£₽<>?]")
+
+
+Place = tuple[int, int]  # a source, and a line of it
+
+
+class Quote(NamedTuple):
+    source: int
+    spans: list[Span]
+
+
+class Found(NamedTuple):
+    pairs: dict[Relation, list[tuple[Quote, Quote]]]
+    only: list[list[Quote]]  # for each source, the most telling first
+    passed_over: int
+
+
+class _Match(NamedTuple):
+    likeness: float
+    first: Place
+    second: Place
+
+
+def compare(
+    texts: Sequence[Text], cited: Sequence[set[int]], model: Model, progress: Callable[[float], object]
+) -> Found:
+    """`cited` holds each source's passages that its minutes quote: those matter most."""
+    return _Comparison(texts, cited, model, progress).run()
+
+
+class _Comparison:
+    def __init__(
+        self,
+        texts: Sequence[Text],
+        cited: Sequence[set[int]],
+        model: Model,
+        progress: Callable[[float], object],
+    ) -> None:
+        self._texts, self._cited, self._model, self._progress = texts, cited, model, progress
+        self._pairs: dict[Relation, list[tuple[Quote, Quote]]] = {
+            "conflicts": [],
+            "differences": [],
+            "agreements": [],
+        }
+        self._placed: set[Place] = set()  # lines that have a counterpart
+        counts = Counter[str]()
+        for text in texts:
+            counts.update({term: len(lines) for term, lines in text.holding.items()})
+        total = sum(len(text.lines) for text in texts)
+        self._weights = {term: math.log(3 + total / count) for term, count in counts.items()}
+
+    def run(self) -> Found:
+        matches = [
+            match for pair in combinations(range(len(self._texts)), 2) for match in self._matches(*pair)
+        ]
+        doubtful = [match for match in matches if not self._same_words(match)]
+        suspects = self._suspects(doubtful)
+        doubtful.sort(key=lambda m: -m.likeness - (m in suspects) - 0.3 * any(map(self._is_cited, m[1:])))
+        judged: dict[_Match, Relation | None] = dict.fromkeys(matches, "agreements")
+        for rank, match in enumerate(doubtful):
+            judged[match] = (
+                self._judged(match, match in suspects) if rank < JUDGED_PAIRS else _unjudged(match)
+            )
+            self._progress(rank / min(len(doubtful), JUDGED_PAIRS))
+        for match, relation in judged.items():
+            if relation:
+                self._add(relation, [match.first], [match.second])
+        for match in matches:
+            if judged[match] and match.likeness >= REWORDED:
+                self._add_what_follows(match)
+        only = [self._only(source) for source in range(len(self._texts))]
+        kept = [
+            quotes[:ONLY_PER_DIALOGUE] if any(line.speaker for line in text.lines) else quotes
+            for quotes, text in zip(only, self._texts, strict=True)
+        ]
+        pairs = {relation: sorted(found) for relation, found in self._pairs.items()}
+        return Found(pairs, kept, sum(map(len, only)) - sum(map(len, kept)))
+
+    def _line(self, place: Place) -> Line:
+        return self._texts[place[0]].lines[place[1]]
+
+    def _weight(self, terms: frozenset[str]) -> float:
+        return math.fsum(self._weights[term] for term in terms)
+
+    def _matches(self, first: int, second: int) -> list[_Match]:
+        """The likest pairs first, and no sentence twice. One whose partner is taken is not alone either."""
+        taken: set[Place] = set()
+        matches = []
+        for match in sorted(self._candidates(first, second), key=lambda match: -match.likeness):
+            if taken.isdisjoint(match[1:]):
+                taken.update(match[1:])
+                matches.append(match)
+            elif match.likeness >= REWORDED:
+                self._placed.update(match[1:])
+        return matches
+
+    def _candidates(self, first: int, second: int) -> Iterator[_Match]:
+        other = self._texts[second]
+        weights = [self._weight(line.terms) for line in other.lines]
+        for at, line in enumerate(self._texts[first].lines):
+            self._progress(0)
+            if len(line.terms) < FEWEST_TERMS:
+                continue
+            shared = Counter[int]()
+            postings = sorted((other.holding.get(term, []) for term in sorted(line.terms)), key=len)
+            for holding in [p for p in postings if 0 < len(p) <= COMMON] or [postings[-1][:COMMON]]:
+                shared.update(holding)
+            for there, _ in shared.most_common(12):
+                both = line.terms & other.lines[there].terms
+                likeness = self._weight(both) / math.sqrt(self._weight(line.terms) * weights[there])
+                if (
+                    likeness >= ONE_SUBJECT
+                    and len(both) >= 2
+                    and len(other.lines[there].terms) >= FEWEST_TERMS
+                ):
+                    yield _Match(likeness, (first, at), (second, there))
+
+    def _wordings(self, match: _Match) -> tuple[str, str, Tongue]:
+        first, second = self._line(match.first), self._line(match.second)
+        return (
+            first.tongue.without_fillers(first.text),
+            second.tongue.without_fillers(second.text),
+            first.tongue,
+        )
+
+    def _same_words(self, match: _Match) -> bool:
+        first, second, _ = self._wordings(match)
+        return _WORDS_AND_FIGURES.findall(first.lower()) == _WORDS_AND_FIGURES.findall(second.lower())
+
+    def _suspects(self, matches: list[_Match]) -> set[_Match]:
+        """Those that may be conflicts. Words that are replaced again and again have only been renamed."""
+        replaced = {match: agreement.replaced(*self._wordings(match)) for match in matches}
+        times = Counter(root for found in replaced.values() for words in found for root in words)
+        return {
+            match
+            for match, found in replaced.items()
+            if agreement.clashes(*self._wordings(match))
+            or (
+                len(found) == 1
+                and match.likeness >= SUBSTITUTED
+                and all(times[root] < RENAMED for root in found[0])
+            )
+        }
+
+    def _is_cited(self, place: Place) -> bool:
+        return self._line(place).span.passage in self._cited[place[0]]
+
+    def _judged(self, match: _Match, is_suspect: bool) -> Relation | None:
+        """As for a claim, code and the model must both say so."""
+        first, second, language = self._wordings(match)
+        claim, evidence = sorted((first, second), key=len)
+        if not self._model.bears_out(evidence, claim):
+            return (
+                "conflicts" if is_suspect and self._model.contradicts(evidence, claim) else _unjudged(match)
+            )
+        both_ways = (
+            (first, second, self._texts[match.second[0]]),
+            (second, first, self._texts[match.first[0]]),
+        )
+        agree = all(agreement.follows(one, other, language, text) for one, other, text in both_ways)
+        return "agreements" if agree else "differences"
+
+    def _add(self, relation: Relation, first: list[Place], second: list[Place]) -> None:
+        self._placed.update(first + second)
+        self._pairs[relation].append((self._quote(first), self._quote(second)))
+
+    def _quote(self, places: list[Place]) -> Quote:
+        return Quote(places[0][0], spans(map(self._line, places)))
+
+    def _add_what_follows(self, match: _Match) -> None:
+        """Where both go on from one sentence in ways of their own, one text has replaced the other."""
+        first, second = (self._run_from(source, at + 1) for source, at in match[1:])
+        if first and second and not self._line(match.first).speaker:
+            self._add("differences", first, second)
+
+    def _run_from(self, source: int, at: int) -> list[Place]:
+        """Sentences without a counterpart, as many as make one quote."""
+        lines, run, spent = self._texts[source].lines, [], 0
+        for position in range(at, len(lines)):
+            spent += tokens(lines[position].text)
+            is_apart = lines[position].speaker != lines[at].speaker
+            if (source, position) in self._placed or is_apart or (run and spent > QUOTE_TOKENS):
+                break
+            run.append((source, position))
+        terms = frozenset[str]().union(*(self._line(place).terms for place in run))
+        return run if len(terms) >= FEWEST_TERMS else []
+
+    def _only(self, source: int) -> list[Quote]:
+        runs, lines = [], self._texts[source].lines
+        for at in range(len(lines)):
+            if run := self._run_from(source, at):
+                self._placed.update(run)
+                runs.append(run)
+        return [self._quote(run) for run in sorted(runs, key=self._salience, reverse=True)]
+
+    def _salience(self, run: list[Place]) -> tuple[bool, float]:
+        terms = frozenset[str]().union(*(self._line(place).terms for place in run))
+        return any(map(self._is_cited, run)), self._weight(terms)
+
+
+def _unjudged(match: _Match) -> Relation | None:
+    return "differences" if match.likeness >= REWORDED else None

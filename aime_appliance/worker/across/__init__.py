@@ -1,0 +1,1 @@
+"""Work across items: questions, comparisons and cross-checks."""
