@@ -25,11 +25,17 @@ MEDIA_TYPES = {
     "vtt": "text/vtt; charset=utf-8",
     "rttm": "text/plain; charset=utf-8",
 }
+STUDIES = ("comparison", "crosscheck")  # their result stands in for minutes
 PARAGRAPH_LETTERS = 700
 
 
 def minutes(item: Item, form: str) -> bytes:
     _check(form, MINUTES_FORMATS)
+    if item.origin.kind in STUDIES:
+        from aime_appliance.library import results
+        from aime_appliance.reports import studies
+
+        return studies.render(results.result(item), form)
     if not (found := item.minutes.read()):
         raise BadInput(f"item {item.id} has no minutes")
     return minutes_report.render(found, form, About(item.origin, item.status.seconds))

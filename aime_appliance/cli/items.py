@@ -56,6 +56,9 @@ def show(number: int, form: str | None, output: Path | None, transcript: bool, r
     item = Library(config.load())[number]
     status = item.status
     wants_minutes = not (transcript or reading) and result.form in minutes.FORMATS
+    if wants_minutes and listed(item).kind in exports.STUDIES:
+        checked(item, status)
+        return result.minutes(item)
     if wants_minutes and (item.minutes.path.exists() or result.form in minutes.BINARY_FORMATS):
         return result.minutes(item)
     if not item.transcript.path.exists():

@@ -91,7 +91,7 @@ minutes_options = _options(
 def process(file: Path, form: str | None, output: Path | None, password: str | None, **options: Any) -> None:
     """Write the minutes of a recording, video or transcript, or a report on a PDF."""
     result = Output(output, form, minutes.FORMATS)
-    _deliver(*_import(file, Options(**_given(options)), output, password), result)
+    deliver(*imported(file, Options(**_given(options)), output, password), result)
 
 
 @aime.command()
@@ -107,7 +107,7 @@ def transcribe(
     """Write the transcript alone."""
     result = Output(output, form, transcripts.FORMATS)
     result.check_source(file)
-    item, status = _import(file, Options(analyse=False, **_given(options)), output, password)
+    item, status = imported(file, Options(analyse=False, **_given(options)), output, password)
     result.transcript(item)
     if status.incomplete:
         sys.exit(INCOMPLETE)
@@ -126,18 +126,20 @@ def redo(number: int, form: str | None, output: Path | None, **changes: Any) -> 
     heard = item.transcribed.path.exists() and same_language
     if item.origin.kind == "document":
         documents.prepare(item.source, options, settings)
-    _prepare(options, settings, needs_speech=item.origin.kind in ("recording", "audio") and not heard)
-    with services.running(settings, "arbiter", "worker") as running:
+    prepare(options, settings, needs_speech=item.origin.kind in ("recording", "audio") and not heard)
+    fetches = item.origin.kind == "crosscheck" and settings.outside_sources
+    outside: tuple[wire.ServiceName, ...] = ("fetcher",) if fetches else ()
+    with services.running(settings, *outside, "arbiter", "worker") as running:
         wire.call(settings, "worker", Redo(item.id, options))
         status = wait_for(item, settings, running)
-    _deliver(item, status, result)
+    deliver(item, status, result)
 
 
 def _given(options: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
 
-def _import(file: Path, options: Options, output: Path | None, password: str | None) -> tuple[Item, Status]:
+def imported(file: Path, options: Options, output: Path | None, password: str | None) -> tuple[Item, Status]:
     from aime_appliance import intake
 
     settings = config.load()
@@ -146,7 +148,7 @@ def _import(file: Path, options: Options, output: Path | None, password: str | N
         raise BadInput("-o names the input file, which would be overwritten")
     if kind == "document":
         password = documents.prepare(file, options, settings, password)
-    _prepare(options, settings, needs_speech=kind == "audio")
+    prepare(options, settings, needs_speech=kind == "audio")
     with services.running(settings, "arbiter", "worker") as running:
         item = intake.add(
             settings, file, click.format_filename(file.name), options, kind=kind, password=password
@@ -154,7 +156,7 @@ def _import(file: Path, options: Options, output: Path | None, password: str | N
         return item, wait_for(item, settings, running)
 
 
-def _prepare(options: Options, settings: Settings, needs_speech: bool) -> None:
+def prepare(options: Options, settings: Settings, needs_speech: bool) -> None:
     """Refuse what cannot work, and fetch the models, before anything is queued."""
     from aime_appliance import intake
     from aime_appliance.engines import fetch, llm_url
@@ -167,7 +169,7 @@ def _prepare(options: Options, settings: Settings, needs_speech: bool) -> None:
         fetch.ensure((SPEECH_ROLES if needs_speech else ()) + llm, settings)
 
 
-def _deliver(item: Item, status: Status, result: Output) -> None:
+def deliver(item: Item, status: Status, result: Output) -> None:
     result.minutes(item)
     if (written := item.minutes.read()) and written.pages and written.pages.unread:
         print(

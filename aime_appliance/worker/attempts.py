@@ -7,7 +7,9 @@ from msgspec import Struct
 from aime_appliance.errors import AimeError, Cancelled, Damaged, explained
 from aime_appliance.files import Document
 from aime_appliance.library.recording import Recording
+from aime_appliance.library.studies import KINDS
 from aime_appliance.records import Failure
+from aime_appliance.worker.across import studies
 from aime_appliance.worker.minuting import RETRY_SECONDS
 from aime_appliance.worker.pipeline import Pipeline
 from aime_appliance.worker.run import Run
@@ -30,7 +32,10 @@ def attempt(run: Run) -> None:
         _outlast_the_recording(run)
         if run.item.status.state != "done":
             _count_crashes(run, marker)
-            Pipeline(run).finish()
+            if run.item.origin.kind in KINDS:
+                studies.finish(run)
+            else:
+                Pipeline(run).finish()
     except Cancelled:
         pass
     except Exception as error:

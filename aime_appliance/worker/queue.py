@@ -18,11 +18,13 @@ from aime_appliance.library.item import Item
 from aime_appliance.library.items import Library
 from aime_appliance.library.recording import Recording
 from aime_appliance.protocol.corrections import Correction, DeleteFinding, Strike
+from aime_appliance.protocol.knowledge import Ask
 from aime_appliance.protocol.models import Priority
 from aime_appliance.protocol.worker import Cancel, Delete, Job, Jobs, Redo
 from aime_appliance.records import FINAL_STATES, Status
 from aime_appliance.service import Handlers
 from aime_appliance.sources.recording import audio_file
+from aime_appliance.worker.across import asking
 from aime_appliance.worker.attempts import attempt
 from aime_appliance.worker.corrections import desk
 from aime_appliance.worker.run import HUNG_SECONDS, Run
@@ -68,6 +70,7 @@ class Queue:
             Redo: lambda request, _: self.redo(request),
             Cancel: lambda request, _: self.cancel(request.id),
             Delete: lambda request, _: self.delete(request.id),
+            Ask: lambda request, abandoned: asking.ask(current(self._settings), request, abandoned),
             **dict.fromkeys(desk.REQUESTS, lambda request, _: self.correct(request)),
         }
 
