@@ -53,6 +53,10 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     lan: Literal["auto", "on", "off"] = "auto"
     https_port: Annotated[int, Meta(ge=0, le=65535)] = 443
     import_folders: str = ""
+    outside_sources: bool = False
+    search_service: Literal["", "searxng", "serper", "searchapi"] = ""
+    search_url: str = ""
+    search_key: str = ""
     sysroot: str = "/"
 
     @property
