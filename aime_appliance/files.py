@@ -13,7 +13,11 @@ import msgspec
 from aime_appliance.errors import BadInput, Damaged
 
 T = TypeVar("T")
-ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251"]
+ENCODINGS = [
+    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
+    "cp1252", "cp1250", "cp1251", "cp1253", "koi8-r", "cp866",
+]  # fmt: skip
+LEAST_CONFIDENCE = 0.017  # below this, none of them fits
 
 
 def sync(path: Path) -> None:
@@ -43,16 +47,16 @@ def write(path: Path, content: bytes) -> None:
         draft.write_bytes(content)
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, most_mb: int = 1) -> str:
     """A file that a person saved, in whatever encoding their editor chose."""
     import chardet
 
-    content = path.read_bytes()
-    encoding = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)["encoding"]
-    try:
-        return path.read_text(encoding or "utf-8")
-    except UnicodeError:
-        raise BadInput("the file is not text in UTF-8, UTF-16 or a Western or Cyrillic encoding") from None
+    if (size := path.stat().st_size) > most_mb * 2**20:
+        raise BadInput(f"{path.name} is past the limit of {most_mb} MB")
+    found = chardet.detect(path.read_bytes(), max_bytes=size + 1, include_encodings=ENCODINGS)
+    if found["confidence"] < LEAST_CONFIDENCE:
+        raise BadInput(f"{path.name} is damaged or in an unknown encoding: save it as UTF-8")
+    return path.read_text(found["encoding"] or "utf-8", errors="replace")
 
 
 @contextmanager

@@ -59,7 +59,7 @@ def read(tmp_path):
 
 
 @pytest.mark.parametrize("text", [ZOOM, TEAMS, SRT, WHISPER])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_timed_formats_however_they_were_saved(read, text, encoding, line_end):
     assert read(text.replace("\n", line_end), encoding) == TIMED
@@ -79,6 +79,30 @@ def test_what_is_written_is_read_back(read, form):
 
 def test_utf8_is_never_taken_for_another_encoding(read):
     assert read("Schön. " + "栏趶代兼" * 4)[0].text == "Schön. " + "栏趶代兼" * 4
+
+
+GERMAN = "Jörg: Wir müssen das Büro bis März räumen.\nAnna: Schön, dann grüßen wir die Nachbarn.\n"
+RUSSIAN = "Анна: Начнём с бюджета на этот год.\nБорис: Я согласен, денег мало.\n"
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "koi8-r", "cp866"])
+def test_cyrillic_encodings(read, encoding):
+    assert read(RUSSIAN, encoding) == read(RUSSIAN)
+
+
+def test_the_zeros_that_a_crash_leaves_at_the_end(read):
+    assert read(GERMAN + "\0" * 500) == read(GERMAN)
+
+
+@pytest.mark.parametrize("text", [GERMAN * 9, RUSSIAN * 9, "Anna: It’s late, isn’t it?\n" * 9], ids=range(3))
+@pytest.mark.parametrize("byte", [b"\x81", b"\x92", b"\xe4", b"\xff"])
+def test_one_bad_byte_garbles_nothing_else(tmp_path, read, text, byte):
+    (tmp_path / "bad").write_bytes(text.encode() + b"Ben: Fine " + byte + b" then.")
+    try:
+        outcome = transcripts.read(tmp_path / "bad")[:-1]
+    except BadInput as error:
+        outcome = str(error)
+    assert outcome in (read(text), "bad is damaged or in an unknown encoding: save it as UTF-8")
 
 
 def test_rttm():
@@ -125,4 +149,4 @@ def test_an_unreadable_time_is_named(read):
 
 def test_a_file_past_the_limit_is_refused(read):
     with pytest.raises(BadInput, match="20 MB"):
-        read("word " * (transcripts.MAX_BYTES // 4))
+        read("word " * (transcripts.MAX_MB * 2**18))
