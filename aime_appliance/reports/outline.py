@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from aime_appliance.protocol.corrections import EVERY_SECTION, SECTIONS
 from aime_appliance.records import Finding, Gap, Minutes, Origin, Passage, Placed, Todo
+from aime_appliance.reports import pages
 from aime_appliance.reports.words import Words, day, length, person, words_in
 
 
@@ -57,11 +58,14 @@ def outline(minutes: Minutes, about: About = UNKNOWN) -> Iterator[Block]:
                 yield Block("text", words["none"])
         for finding in findings:
             yield from _finding(finding, words)
-    if minutes.gaps:
+    if gaps := [gap for gap in minutes.gaps if gap.page is None or not minutes.pages]:
         yield Block("heading", words["gaps"])
-        for gap in minutes.gaps:
+        for gap in gaps:
             reason = words.get(f"gap:{gap.reason}", gap.reason)
             yield Block("item", ": ".join(filter(None, [_extent(gap, words), reason])))
+    if minutes.pages:
+        yield Block("heading", str(pages.word("heading", minutes.language)))
+        yield from (Block("item", line) for line in pages.lines(minutes, words))
     if minutes.models:
         yield Block("footer", words["made"].format(", ".join(minutes.models)))
 
