@@ -8,11 +8,16 @@ from typing import Any, TypeVar
 
 import click
 
+from aime_appliance import exports
 from aime_appliance.errors import BadInput
 from aime_appliance.library.item import Item
-from aime_appliance.reports import minutes, transcripts
+from aime_appliance.reports import minutes
 
 F = TypeVar("F", bound=Callable[..., Any])
+# Other programs open a file by these endings, so it must hold what they promise.
+STRICT_ENDINGS = {"docx", "pdf", "json", "srt", "vtt", "rttm", "doc", "odt", "rtf", "html", "xlsx", "csv"}
+
+id_argument = click.argument("number", metavar="ID", type=click.IntRange(max=2**63 - 1, min=0))
 output_option = click.option(
     "-o",
     "--output",
@@ -35,21 +40,38 @@ class Output:
         ending = path.suffix[1:].lower() if path else ""
         self.form = form or (ending if ending in formats else formats[0])
         self._path = path
+        if (
+            ending in STRICT_ENDINGS
+            and ending != self.form
+            and (not form or ending in minutes.BINARY_FORMATS)
+        ):
+            raise BadInput(
+                f"{path} would hold {self.form}, not {ending}: the formats are {', '.join(formats)}"
+            )
         if path and not os.access(path if path.exists() else path.absolute().parent, os.W_OK):
             raise BadInput(f"{path} cannot be written: its folder is missing or not yours")
         if not path and self.form in minutes.BINARY_FORMATS and sys.stdout.isatty():
             raise BadInput(f"{self.form} is not for the terminal: name a file with -o")
 
-    def minutes(self, item: Item) -> None:
-        if not (found := item.minutes.read()):
-            raise BadInput(f"item {item.id} has no minutes")
-        self._write(minutes.render(found, self.form))
+    def check_source(self, file: Path) -> None:
+        """Refuse a format with times for a text without any. Other faults are for the import to name."""
+        from aime_appliance.sources.kinds import kind_of
+        from aime_appliance.sources.transcripts import read
 
-    def transcript(self, item: Item) -> None:
-        if not (found := item.transcript.read()):
-            raise BadInput(f"item {item.id} has no transcript yet")
-        form = self.form if self.form in transcripts.FORMATS else "txt"
-        self._write(transcripts.render(found, form, Path(item.origin.name).stem).encode())
+        if self.form not in ("srt", "vtt", "rttm"):
+            return
+        try:
+            kind = kind_of(file)
+        except BadInput:
+            return
+        if kind == "document" or (kind == "transcript" and read(file)[0].start is None):
+            raise BadInput(f"{click.format_filename(file)} has no times, which {self.form} needs")
+
+    def minutes(self, item: Item) -> None:
+        self._write(exports.minutes(item, self.form))
+
+    def transcript(self, item: Item, reading: bool = False) -> None:
+        self._write(exports.transcript(item, "txt" if self.form == "md" and not reading else self.form))
 
     def _write(self, content: bytes) -> None:
         if self._path:

@@ -26,9 +26,10 @@ def serve(port: int | None) -> None:
     if not services.answers(settings, "arbiter"):
         _fetch_models(settings)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    outside: tuple[wire.ServiceName, ...] = ("fetcher",) if settings.outside_sources else ()
     with (
         suppress(KeyboardInterrupt),
-        services.running(settings, "recorder", "arbiter", "worker", quiet=False) as running,
+        services.running(settings, *outside, "recorder", "arbiter", "worker", quiet=False) as running,
     ):
         try:
             running.add("web")  # last, so that an open page means that all are ready
