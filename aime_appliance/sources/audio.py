@@ -95,7 +95,7 @@ class _Decoder:
                 if packet.pts is not None and packet.time_base:
                     end = (packet.pts + (packet.duration or 0)) * packet.time_base
                     self._reached = max(self._reached, float(end))
-                if track is not None and packet.stream.index == track.index:
+                if track is not None and packet.stream_index == track.index:
                     for frame in self._decoded(packet):
                         yield from self._missing_before(frame)
                         yield frame

@@ -56,7 +56,7 @@ class Recogniser:
             try:
                 if right := self._language_to_redo_in(words, sound):
                     redone = _moved(self._ask(RecogniseAs(sound, right)).words, piece)
-                    if 0 < len(redone) <= MOST_WORDS_A_SECOND * piece.seconds:
+                    if _is_better(redone, words, piece):
                         return redone
                     if len(words) < SENTENCE_WORDS:
                         return []  # neither could make the remark out
@@ -114,6 +114,13 @@ class Recogniser:
 
 def _confidence(words: list[Word]) -> float:
     return fmean(word.confidence for word in words)
+
+
+def _is_better(redone: list[Word], words: list[Word], piece: Span) -> bool:
+    """Told the wrong language, Whisper makes up a fluent sentence in it, but with little confidence."""
+    if not 0 < len(redone) <= MOST_WORDS_A_SECOND * piece.seconds:
+        return False
+    return len(words) < SENTENCE_WORDS or _confidence(redone) >= min(_confidence(words), UNSURE)
 
 
 def _fits(words: list[Word], code: str) -> bool:

@@ -27,6 +27,7 @@ R = TypeVar("R")
 class Print(Struct, frozen=True):
     vector: bytes  # float16
     seconds: float
+    model: str = ""
 
 
 class Said(Struct, frozen=True):
@@ -138,19 +139,19 @@ class Transcriber:
             alone = inside(stretch.alone(voice), span)
             sample = alone if total(alone) >= 0.25 else [span]
             try:
-                vector = np.array(self._ask(PrintVoice(levelled(audio, *sample))).vector)
+                reply = self._ask(PrintVoice(levelled(audio, *sample)))
             except ModelMissing as error:
                 self._has_voice_model = False
                 self._notice(f"speakers are not told apart: {error}")
                 return []
-            vectors.append(vector * max(total(alone), 0.1))
+            vectors.append(np.array(reply.vector) * max(total(alone), 0.1))
             lengths.append(total(alone))
         prints = []
         for sentence, vector, seconds in zip(found, vectors, lengths, strict=True):
             # What a short remark lacks is made up from what its voice says around it.
             around = sum(v for other, v in zip(found, vectors, strict=True) if other.voice == sentence.voice)
             blend = unit(vector + max(SHORTEST_PRINT - seconds, 0) * unit(np.asarray(around)))
-            prints.append(Print(blend.astype("<f2").tobytes(), round(seconds, 2)))
+            prints.append(Print(blend.astype("<f2").tobytes(), round(seconds, 2), reply.model))
         return prints
 
     def _take(self, step: Step) -> None:

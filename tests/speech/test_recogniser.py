@@ -22,7 +22,7 @@ def words(text, confidence=1.0):
     return [Word(f" {word}", 0.3 * at, 0.3 * (at + 1), confidence) for at, word in enumerate(text.split())]
 
 
-def hear(meeting, parakeet, whisper_hears, pinned=None, seconds=None, notices=None, repeats=1):
+def hear(meeting, parakeet, whisper_hears, pinned=None, seconds=None, notices=None, repeats=1, sure=1.0):
     """The text of one piece. `parakeet` lists its answers; Whisper writes only the language's name."""
     answers = iter(parakeet)
 
@@ -33,7 +33,7 @@ def hear(meeting, parakeet, whisper_hears, pinned=None, seconds=None, notices=No
             raise whisper_hears
         if isinstance(request, IdentifyLanguage):
             return Languages(whisper_hears, "whisper")
-        return Recognition(words(f"whisper:{request.language} " * repeats), "whisper")
+        return Recognition(words(f"whisper:{request.language} " * repeats, sure), "whisper")
 
     recogniser = Recogniser(ask, pinned, False, ([] if notices is None else notices).append)
     if meeting:
@@ -80,6 +80,12 @@ def test_the_first_clear_words_already_set_the_language():
 
 def test_more_words_than_can_be_said_are_not_believed():
     assert hear("ru", [words("What fact?")], {"ru": 1}, repeats=20) == ""
+
+
+def test_an_unclear_sentence_is_not_replaced_by_a_wilder_guess():
+    unclear, heard = [words(SAID["ru"], 0.4)], {"nn": 0.5, "ru": 0.3, "de": 0.2}
+    assert hear("de", unclear, heard, sure=0.25) == SAID["ru"]
+    assert hear("de", unclear, heard, sure=0.7) == "whisper:de"
 
 
 def test_a_real_turn_in_another_language_stays_even_if_one_is_pinned():
