@@ -12,14 +12,13 @@ from aime_appliance.errors import AimeError, BadInput, Cancelled, Unavailable
 from aime_appliance.protocol.models import Completion
 from aime_appliance.protocol.sight import DescribePicture, ReadPicture
 from aime_appliance.records import Gap, Minutes, Options, Pages, Transcript
-from aime_appliance.sources.pdf.file import PdfFile
+from aime_appliance.sources.pdf.file import PdfFile, read_on
 from aime_appliance.sources.pdf.pages import Area, Look, Page
 from aime_appliance.sources.pdf.requests import DrawForOcr, DrawForVision
 from aime_appliance.sources.pdf.stored import StoredPages
 from aime_appliance.speech import language
 from aime_appliance.worker.run import Run
 
-BATCH_PAGES = 32
 CHUNK_PAGES = 8  # what `pictures_per_chunk` counts in
 FEW_WORDS = 20  # a scan with fewer is rather a picture
 PICTURE_PROMPT = "Describe this picture in two or three sentences. Give the labels and numbers that it shows."
@@ -73,17 +72,15 @@ class Reading:
         done = sum(1 for _ in self._stored)
         if done == document.pages:
             return
-        hurt = document.hurt_pages()
-        for first in range(done + 1, document.pages + 1, BATCH_PAGES):
+        for pages in read_on(document, done + 1):
+            self._stored.journal.append(pages)
+            self._run.progress(pages[-1].number / document.pages, document.pages)
             self._run.checkpoint()
-            pages = document.read(first, min(first + BATCH_PAGES - 1, document.pages))
-            self._stored.journal.append([replace(page, hurt=page.number in hurt) for page in pages])
-            self._run.progress(pages[-1].number / document.pages)
 
     def _look(self, document: PdfFile) -> None:
         total = sum(map(self._needs_a_look, self._stored))
         for done, page in enumerate(filter(self._needs_a_look, self._stored) if total else ()):
-            self._run.progress(done / total)
+            self._run.progress(done / total, total)
             if page.source in ("scan", "doubtful"):
                 with _noting(self._not_scanned, page.number):
                     self._scan(document, page)

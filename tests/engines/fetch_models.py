@@ -11,7 +11,7 @@ from pathlib import Path
 from aime_appliance import config, files
 from aime_appliance.engines import catalogue, convert, fetch
 
-NAMES = ["segmentation-3.0", "parakeet-v3", "whisper-small", "smollm2-135m"]
+NAMES = ["segmentation-3.0", "parakeet-v3", "whisper-small", "smollm2-135m", "smolvlm-256m"]
 SENKO = "senko==0.2.2"
 
 

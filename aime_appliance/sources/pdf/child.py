@@ -82,7 +82,7 @@ class Reader:
     def _page(self, number: int) -> pypdfium2.PdfPage:
         signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
         self._loaded += 1
-        if self._loaded % PAGES_AN_OPENING == 0:
+        if self._loaded % max(PAGES_AN_OPENING, len(self._document) // 40) == 0:
             self._document.close()
             self._document = self._open()
         page = self._document[number - 1]

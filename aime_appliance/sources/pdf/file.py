@@ -1,12 +1,18 @@
 """An open PDF or picture. Each has a child process of its own."""
 
+import copy
 import os
 import socket
 import subprocess
 import sys
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Self, TypeVar
+
+from msgspec.structs import replace
 
 from aime_appliance.errors import BadInput, Cancelled, Damaged
 from aime_appliance.protocol import wire
@@ -14,6 +20,7 @@ from aime_appliance.sources.pdf.pages import Page
 from aime_appliance.sources.pdf.requests import FindDamage, Open, ReadPages, SaveUnlocked
 
 R = TypeVar("R")
+BATCH_PAGES = 32
 MOST_PAGES = 100_000
 MOST_BYTES = 2 << 30
 
@@ -59,6 +66,12 @@ class PdfFile:
             process.wait()
             connection.close()
 
+    def twin(self) -> Self:
+        """The same document, for another thread. Its process starts when it is first asked."""
+        twin = copy.copy(self)
+        twin._child = None
+        return twin
+
     def read(self, first: int, last: int) -> list[Page]:
         """A page that crashes PDFium, or takes all its time or memory, costs only itself."""
         try:
@@ -95,6 +108,23 @@ class PdfFile:
         except ConnectionError:
             self.close()
             raise Damaged("the page is damaged, or too complex to read") from None
+
+
+def read_on(document: PdfFile, first: int) -> Iterator[list[Page]]:
+    """The pages from this one on, in batches. On a long document, two processes take turns."""
+    starts = range(first, document.pages + 1, BATCH_PAGES)
+    with document.twin() as twin, ThreadPoolExecutor(1) as one, ThreadPoolExecutor(1) as other:
+        readers = cycle([(one, document), (other, twin)] if len(starts) > 1 else [(one, document)])
+        hurt = other.submit(twin.hurt_pages) if len(starts) > 1 else one.submit(document.hurt_pages)
+        batches = (
+            thread.submit(reader.read, start, min(start + BATCH_PAGES - 1, document.pages))
+            for start, (thread, reader) in zip(starts, readers, strict=False)
+        )
+        ahead = deque(islice(batches, 4))
+        while ahead:
+            pages = ahead.popleft().result()
+            ahead.extend(islice(batches, 1))
+            yield [replace(page, hurt=page.number in hurt.result()) for page in pages]
 
 
 def _start() -> tuple[subprocess.Popen[bytes], socket.socket]:

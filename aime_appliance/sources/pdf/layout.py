@@ -135,7 +135,7 @@ def _stands_apart(side: list[Run], column: list[Run]) -> bool:
     words = [run for run in side if len(run.text) > 3]
     starts = [line.bottom for line in column if not _continues(line)]
     level = sum(any(abs(run.bottom - start) < 1.5 for start in starts) for run in words)
-    return len(column) > 2 * PROSE_LINES and len(words) >= PROSE_LINES and level < len(words) / 3
+    return len(column) > PROSE_LINES and len(words) >= PROSE_LINES and level < len(words) / 3
 
 
 def _is_prose(runs: list[Run]) -> bool:
@@ -247,6 +247,8 @@ def _goes_on(before: Row, row: Row, after: Row, leading: float, margin: float) -
     if step > (max(1.3 * usual, 1.7 * height) if in_a_sentence else 1.22 * usual):
         return False
     if row.left > before.right or row.right < before.left or _STARTS_ITEM.match(row.text):
+        return False
+    if "....." in before.text or ". . . ." in before.text:  # a line of a table of contents
         return False
     if in_a_sentence and not _NUMBERED.match(row.text):
         return True
