@@ -5,6 +5,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from aime_appliance.analysis import preset
 from aime_appliance.config import Settings
 from aime_appliance.errors import BadInput, Damaged
@@ -15,11 +17,51 @@ from aime_appliance.protocol.worker import Redo
 from aime_appliance.records import Kind, Options, Origin
 from aime_appliance.sources.kinds import kind_of
 from aime_appliance.sources.pdf.admission import admitted
+from aime_appliance.speech import language
+
+AUTO = "auto"  # as a language: detect it, whatever the setting says
+MOST_SPEAKERS = 50
+LONGEST_WISH = 500
 
 
-def check(settings: Settings, options: Options) -> None:
-    if options.preset:
-        preset.load(options.preset)
+def check(settings: Settings, options: Options) -> Options:
+    """As they are stored: languages as codes, and None for what was left empty."""
+    if options.speakers is not None and not 1 <= options.speakers <= MOST_SPEAKERS:
+        raise BadInput(f"the number of speakers must be between 1 and {MOST_SPEAKERS}")
+    if name := (options.preset or "").strip().lower():
+        preset.load(name)
+    wishes = {
+        wish: " ".join((getattr(options, wish) or "").split()) or None
+        for wish in ("task", "report_type", "fact_criteria")
+    }
+    for wish, text in wishes.items():
+        if len(text or "") > LONGEST_WISH:
+            raise BadInput(f"the {wish.replace('_', ' ')} may have {LONGEST_WISH} characters at most")
+    spoken, written = map(_language, (options.language, options.output_language))
+    return replace(options, language=spoken, output_language=written, preset=name or None, **wishes)
+
+
+def in_force(settings: Settings, options: Options, kind: Kind) -> Options:
+    """With the settings in place of what was not chosen. The spoken language's does not hold for print."""
+    spoken = options.language or ("" if kind == "document" else settings.language)
+    written = options.output_language or settings.output_language
+    return replace(
+        options,
+        language=None if spoken in ("", AUTO) else spoken,
+        output_language=None if written in ("", AUTO) else written,
+    )
+
+
+def changes_language(settings: Settings, item: Item, options: Options) -> bool:
+    """Whether a redo with these options means transcribing the audio in another language."""
+    origin = item.origin
+    before, after = (in_force(settings, chosen, origin.kind).language for chosen in (origin.options, options))
+    return origin.kind in ("recording", "audio") and before != after
+
+
+def _language(typed: str | None) -> str | None:
+    name = (typed or "").strip().lower()
+    return name or None if name in ("", AUTO) else language.code(name)
 
 
 def examine(file: Path, name: str) -> Kind:
@@ -43,7 +85,7 @@ def add(
 
     `move` takes over a file that lies in `Library.scratch()`, instead of copying it.
     """
-    check(settings, options)
+    options = check(settings, options)
     library, kind = Library(settings), kind or examine(file, name)
     with file.open("rb") as content:
         digest = hashlib.file_digest(content, "sha256").hexdigest()

@@ -66,7 +66,7 @@ def show(number: int, form: str | None, output: Path | None, transcript: bool, r
     elif wants_minutes and status.state != "done":
         reason = f" ({status.failure.message})" if status.failure else ""
         click.echo(f"aime: item {number} is {status.state}{reason}; this is its transcript so far", err=True)
-    return result.transcript(item, True) if reading else result.transcript(item)
+    return result.transcript(item, reading)
 
 
 @aime.command()

@@ -27,15 +27,6 @@ INCOMPLETE = 3
 SPEECH_ROLES: tuple[Role, ...] = ("parakeet", "whisper", "segmentation", "voice")
 
 
-def _language(_context: object, _option: object, name: str | None) -> str | None:
-    """Empty for "auto"."""
-    if name is None:
-        return None
-    from aime_appliance.speech import language
-
-    return "" if name.strip().lower() in ("", "auto") else language.code(name)
-
-
 def _options(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
     def decorate(command: F) -> F:
         for decorator in reversed(decorators):
@@ -46,9 +37,7 @@ def _options(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
 
 
 speech_options = _options(
-    click.option(
-        "--language", metavar="L", callback=_language, help="The spoken language, such as en, de or ru."
-    ),
+    click.option("--language", metavar="L", help="The spoken language, such as en, de or ru; or auto."),
     click.option("--speakers", metavar="N", type=click.IntRange(1, 50), help="How many people speak."),
 )
 deep_scan_option = click.option(
@@ -61,8 +50,8 @@ minutes_options = _options(
     format_option(minutes.FORMATS),
     output_option,
     speech_options,
-    click.option("--output-language", metavar="L", callback=_language, help="The language of the minutes."),
-    click.option("--preset", metavar="P", type=str.lower, help="The kind of minutes."),
+    click.option("--output-language", metavar="L", help="The language of the minutes."),
+    click.option("--preset", metavar="P", help="The kind of minutes."),
     click.option("--task", metavar="TEXT", help="What to pay special attention to."),
     click.option(
         "--report-type",
@@ -118,12 +107,13 @@ def transcribe(
 @minutes_options
 def redo(number: int, form: str | None, output: Path | None, **changes: Any) -> None:
     """Go on with an unfinished item, or write a finished one's minutes afresh."""
+    from aime_appliance import intake
+
     result = Output(output, form, minutes.FORMATS)
     settings = config.load()
     item = Library(settings)[number]
-    options = replace(item.origin.options, analyse=True, **_given(changes))
-    same_language = (options.language or None) == (item.origin.options.language or None)
-    heard = item.transcribed.path.exists() and same_language
+    options = intake.check(settings, replace(item.origin.options, analyse=True, **_given(changes)))
+    heard = item.transcribed.path.exists() and not intake.changes_language(settings, item, options)
     if item.origin.kind == "document":
         documents.prepare(item.source, options, settings)
     prepare(options, settings, needs_speech=item.origin.kind in ("recording", "audio") and not heard)
@@ -143,6 +133,7 @@ def imported(file: Path, options: Options, output: Path | None, password: str | 
     from aime_appliance import intake
 
     settings = config.load()
+    options = intake.check(settings, options)
     kind = intake.examine(file, click.format_filename(file))
     if output and output.exists() and output.samefile(file):
         raise BadInput("-o names the input file, which would be overwritten")
@@ -158,10 +149,8 @@ def imported(file: Path, options: Options, output: Path | None, password: str | 
 
 def prepare(options: Options, settings: Settings, needs_speech: bool) -> None:
     """Refuse what cannot work, and fetch the models, before anything is queued."""
-    from aime_appliance import intake
     from aime_appliance.engines import fetch, llm_url
 
-    intake.check(settings, options)
     if options.analyse and settings.llm_url:
         llm_url.check(settings.llm_url)
     if not services.answers(settings, "arbiter"):

@@ -62,7 +62,7 @@ def outline(minutes: Minutes, about: About = UNKNOWN) -> Iterator[Block]:
         yield Block("heading", words["gaps"])
         for gap in gaps:
             reason = words.get(f"gap:{gap.reason}", gap.reason)
-            yield Block("item", ": ".join(filter(None, [_extent(gap, words), reason])))
+            yield Block("item", ": ".join(filter(None, [extent(gap, words), reason])))
     if minutes.pages:
         yield Block("heading", str(pages.word("heading", minutes.language)))
         yield from (Block("item", line) for line in pages.lines(minutes, words))
@@ -111,7 +111,7 @@ def _finding(finding: Finding, words: Words) -> Iterator[Block]:
         yield Block("quote", words["quoted"].format(evidence.quote), source)
 
 
-def _extent(gap: Gap, words: Words) -> str:
+def extent(gap: Gap, words: Words) -> str:
     if gap.start is not None and gap.end is not None and clock(gap.start) != clock(gap.end):
         return f"{clock(gap.start)}–{clock(gap.end)}"
     if gap.last_page not in (None, gap.page):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from aime_appliance import files
+from aime_appliance import files, intake
 from aime_appliance.errors import BadInput, Damaged
 from aime_appliance.library import changes
 from aime_appliance.library.edits import Edits
@@ -36,14 +36,10 @@ class Pipeline:
         origin = self._item.origin
         self._kind = origin.kind
         self._recording = Recording(self._item)
-        self._options = replace(
-            origin.options,
-            language=_chosen(origin.options.language, settings.language),
-            output_language=_chosen(origin.options.output_language, settings.output_language),
-        )
+        self._options = intake.in_force(settings, origin.options, origin.kind)
         self._library = Library(settings)
         self._edits = self._item.edits.read() or Edits()
-        self._reading = Reading(run, origin.options) if self._kind == "document" else None
+        self._reading = Reading(run, self._options) if self._kind == "document" else None
         self._correct = corrector(
             [] if self._reading else Glossary(self._library).terms()
         )  # print is not misheard
@@ -169,8 +165,3 @@ class Pipeline:
         self._run.update(
             state="done", title=minutes.title or None, notices=self._notices, incomplete=bool(minutes.gaps)
         )
-
-
-def _chosen(option: str | None, setting: str) -> str | None:
-    """An empty option asks for detection, whatever the setting is."""
-    return (setting if option is None else option) or None

@@ -9,7 +9,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from aime_appliance import files
+from aime_appliance import files, intake
 from aime_appliance.config import Settings
 from aime_appliance.errors import AimeError, BadInput, Damaged, NotFound, explained
 from aime_appliance.library import changes
@@ -105,7 +105,7 @@ class Queue:
     def redo(self, request: Redo) -> None:
         with self._halted(request.id) as item:
             origin, status, options = item.origin, item.status, request.options
-            if (options.language or None) != (origin.options.language or None):
+            if intake.changes_language(current(self._settings), item, options):
                 _forget_speech(item)
             # Other speakers are no reason to ask the model the same again.
             regrouped = options.speakers != origin.options.speakers and not status.incomplete
@@ -218,8 +218,6 @@ class Queue:
 
 
 def _forget_speech(item: Item) -> None:
-    if item.origin.kind not in ("recording", "audio"):
-        return
     if not audio_file(item):
         raise BadInput(
             f"the audio of item {item.id} is gone, so it cannot be transcribed in another language"

@@ -71,7 +71,7 @@ def test_a_useless_model_gives_gaps_and_status_3_until_redone(llm, meeting):
         (bytes(range(256)) * 9, "not audio or video"),
         (b"RIFF\xff\x00\x00\x00WAVEfm", "cut short"),
         (b"PK\x03\x04broken", "damaged Word file"),
-        (b'{"segments": [{"text": "cut o', "not a Whisper transcript"),
+        (b'{"segments": [{"text": "cut o', "JSON is broken"),
         (b"Anna: Test, test.", "too little was said"),
     ],
 )

@@ -12,8 +12,10 @@ from aime_appliance.library.recording import Recording
 from aime_appliance.records import SAMPLE_RATE, Gap, Passage
 from aime_appliance.sources import audio, recording, transcripts
 from aime_appliance.speech.sound import Samples
-from aime_appliance.speech.transcriber import Step
+from aime_appliance.speech.transcriber import Said, Step
 from aime_appliance.worker.corrections.places import Places
+
+TOUCH_SECONDS = 0.05  # by which neighbours may overlap through rounding
 
 
 def erase(item: Item, change: Change, gone: list[Passage], gaps: list[Gap]) -> None:
@@ -42,11 +44,14 @@ def _from_text(item: Item, staged: Item, gone: list[Passage]) -> None:
 
 
 def _from_journal(item: Item, staged: Item, spans: list[tuple[float, float]]) -> None:
-    def is_struck(moment: float) -> bool:
-        return any(start <= moment <= end for start, end in spans)
+    def is_struck(said: Said) -> bool:
+        middle = (said.start + said.end) / 2
+        return any(
+            a <= middle <= b or min(b, said.end) - max(a, said.start) > TOUCH_SECONDS for a, b in spans
+        )
 
     steps = (
-        replace(step, said=[said for said in step.said if not is_struck((said.start + said.end) / 2)])
+        replace(step, said=[said for said in step.said if not is_struck(said)])
         for step in files.Journal(item.speech, Step)
     )
     files.write(staged.speech, b"\n".join(map(msgspec.json.encode, steps)))
