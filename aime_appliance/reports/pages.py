@@ -12,7 +12,7 @@ WORDS = {
         "{:.0%} of the model's statements agreed with a checked quote. The rest are quoted or left out.",
         "{:.0%} der Aussagen des Modells stimmten mit einem geprüften Zitat überein. "
         "Die übrigen sind zitiert oder weggelassen.",
-        "{:.0%} утверждений модели согласуются с проверенной цитатой. Остальные заменены цитатой или опущены.",
+        "{:.0%} утверждений модели согласуются с проверенной цитатой. Прочие заменены цитатой или опущены.",
     ),
     "count": ("Pages in the document", "Seiten im Dokument", "Страниц в документе"),
     "scanned": (

@@ -151,6 +151,8 @@ class Reading:
         if document.pieced_together:
             self.gaps.append(Gap(reason="the file is cut off", page=document.pages + 1))
             self.notices.append(f"the file is cut off: any pages after page {document.pages} are missing")
+        elif document.mended:
+            self.notices.append("the file's end is damaged, so pictures and fonts may be missing")
         for reason, count in Counter(self._not_described.values()).items():
             what = (
                 "were read without the deep scan" if self._options.deep_scan else "have undescribed pictures"

@@ -37,7 +37,8 @@ def make(folder: Path, target: Path, count: int) -> None:
     for source, numbers in cycle(sources):
         long.import_pages(source, list(islice(numbers, count - len(long))))
         if len(long) == count:
-            return long.save(target)
+            break
+    long.save(target)
 
 
 def spent(who: int) -> float:

@@ -104,7 +104,7 @@ def test_a_server_that_was_left_alone_gets_another_try():
     now += choice.REST_SECONDS
     with breaker.trying():
         pass
-    with pytest.raises(ModelFailed, match="down$"), breaker.trying():
+    with pytest.raises(ModelFailed, match=r"down$"), breaker.trying():
         raise ModelFailed("down")
 
 

@@ -77,7 +77,7 @@ class Reader:
             self._document = self._open()
         except pypdfium2.PdfiumError:
             raise BadInput("the PDF has no pages, or is so damaged that none can be read") from None
-        return Opened(len(self._document), pieced_together=pieced_together)
+        return Opened(len(self._document), mended=True, pieced_together=pieced_together)
 
     def _page(self, number: int) -> pypdfium2.PdfPage:
         signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)

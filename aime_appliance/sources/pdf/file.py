@@ -42,7 +42,11 @@ class PdfFile:
         self._child: tuple[subprocess.Popen[bytes], socket.socket] | None = None
         try:
             opened = self.ask(self._open)
-            self.pages, self.pieced_together = opened.pages, opened.pieced_together
+            self.pages, self.mended, self.pieced_together = (
+                opened.pages,
+                opened.mended,
+                opened.pieced_together,
+            )
             if opened.locked:
                 raise Locked("the password does not open the PDF" if password else "the PDF needs a password")
             if self.pages > MOST_PAGES:

@@ -108,7 +108,8 @@ def _gutter_before(start: float, runs: list[Run]) -> tuple[int, float] | None:
     ends = [run.right for run in level if run.right < start and run.left < start - HANG]
     if min(len(near), len(ends)) < PROSE_LINES:
         return None
-    gutter = max(ends) + 0.1
+    end = max(ends)
+    gutter = min([run.left for run in level if run.left > end], default=end) - 0.1
     left, right = [run for run in level if run.right < gutter], [run for run in level if run.left > gutter]
     if _is_column(left):
         parts = _is_prose(right) or _stands_apart(right, left)

@@ -10,6 +10,7 @@ from aime_appliance.sources.pdf.pages import Area, Page
 class Opened(Struct, frozen=True):
     pages: int = 0
     locked: bool = False  # the password does not open it
+    mended: bool = False  # its end was missing or damaged
     pieced_together: bool = False  # its list of pages was lost, so some may be missing
 
 

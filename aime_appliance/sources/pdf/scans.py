@@ -3,11 +3,14 @@
 from itertools import groupby
 from statistics import median
 
+from msgspec.structs import replace
+
 from aime_appliance.protocol.sight import SeenText, SeenWord
 from aime_appliance.sources.pdf import layout, words
 from aime_appliance.sources.pdf.layout import Block, Run
 from aime_appliance.sources.pdf.pages import Paragraph
 
+_BULLETS = frozenset("e®©¢*+=°")  # what Tesseract, which knows no bullet, reads for one
 POINTS_HIGH = 800  # the layout counts on roughly a page's size in points
 
 
@@ -26,6 +29,8 @@ def blocks(seen: SeenText) -> list[Block]:
         # A word's box is only as high as its letters, so lines of one size differ.
         height = 1.25 * scale * (usual if 0.65 * usual < ink < 1.35 * usual else ink)
         middle = scale * median((word.top + word.bottom) / 2 - slope * word.left for _, word in line)
+        if len(line) > 2 and line[0][1].text in _BULLETS and line[1][1].text[0].isupper():
+            line[0] = line[0][0], replace(line[0][1], text="•")
         for index, word in line:
             left, right = (scale * (x + slope * word.top) for x in (word.left, word.right))
             if index != line[0][0] and left - runs[-1].right <= 1.2 * height:
