@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 @click.argument("to", required=False)
 @click.option("--if-set", is_flag=True, help="Do nothing if no place is named or set.")
 def backup(to: str | None, if_set: bool) -> None:
-    """Copy items, glossary and settings to another disk or host.
+    """Copy items, glossary, presets and settings to another disk or host.
 
     TO is a folder or USER@HOST:FOLDER, by default the setting backup_to. No item is ever deleted there.
     """

@@ -20,6 +20,7 @@ from aime_appliance.library.items import FORMAT, Library
 from aime_appliance.library.recording import Recording
 
 MANIFEST = "manifest.json"
+PRESETS = "presets"
 
 
 class Manifest(Struct, frozen=True):
@@ -69,7 +70,7 @@ def back_up(settings: Settings, named: str | None = None) -> Report:
         for item in library:
             with suppress(FileNotFoundError):  # deleted this moment
                 _stage_item(item, staged / "items", report)
-        _stage_settings(library, staged / "settings" / last.name, report)
+        _stage_settings(settings, staged / "settings" / last.name, report)
         target.push(staged)
         history(library).write(History(last.name, str(target), other_disk, time.time()))
     return report
@@ -126,8 +127,9 @@ def _freeze(path: Path, staged: Path) -> int:
     return staged.stat().st_size
 
 
-def _stage_settings(library: Library, staged: Path, report: Report) -> None:
-    glossary = Glossary(library)
+def _stage_settings(settings: Settings, staged: Path, report: Report) -> None:
+    """Voice prints and paired phones stay out, so that forgetting one leaves no copy."""
+    glossary = Glossary(Library(settings))
     try:
         glossary.terms()
     except Damaged:
@@ -137,4 +139,7 @@ def _stage_settings(library: Library, staged: Path, report: Report) -> None:
     staged.mkdir(parents=True)
     for path in filter(Path.exists, (config.path(), glossary.path)):
         shutil.copyfile(path, staged / path.name)
+    for name in destination.content(settings.presets_folder):
+        (staged / PRESETS / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(settings.presets_folder / name, staged / PRESETS / name)
     (staged / "saved").write_text(f"{time.time():.0f}\n")

@@ -1,4 +1,4 @@
-"""Restoring only ever adds: items, terms and settings that are here already stay as they are."""
+"""Restoring only ever adds: items, terms, presets and settings that are here already stay as they are."""
 
 import tomllib
 from contextlib import suppress
@@ -10,7 +10,7 @@ from aime_appliance import config, files
 from aime_appliance.config import Settings
 from aime_appliance.errors import AimeError, BadInput, Damaged
 from aime_appliance.library import destination, tables
-from aime_appliance.library.backup import MANIFEST, Manifest, Report, identity
+from aime_appliance.library.backup import MANIFEST, PRESETS, Manifest, Report, identity
 from aime_appliance.library.glossary import Glossary
 from aime_appliance.library.items import FORMAT, Library
 from aime_appliance.records import Origin
@@ -28,6 +28,7 @@ def restore(settings: Settings, named: str | None = None) -> Report:
         for folder in sorted(fetched.glob("settings/*/"), key=_saved_at, reverse=True):
             try:
                 _merge_glossary(Glossary(library), folder, report)
+                _merge_presets(folder / PRESETS, settings.presets_folder)
                 _merge_settings(folder / config.path().name, report)
             except (AimeError, tomllib.TOMLDecodeError) as error:
                 report.problems.append(f"not all settings could be restored: {error}")
@@ -89,6 +90,13 @@ def _merge_glossary(glossary: Glossary, folder: Path, report: Report) -> None:
             glossary.add(present or row["term"], row["sounds_like"])
         except BadInput as error:
             report.notes.append(f"the term '{row['term']}' was left out: {error}")
+
+
+def _merge_presets(saved: Path, ours: Path) -> None:
+    for name in destination.content(saved):
+        if not (ours / name).exists():
+            (ours / name).parent.mkdir(parents=True, exist_ok=True)
+            files.write(ours / name, (saved / name).read_bytes())
 
 
 def _merge_settings(saved: Path, report: Report) -> None:

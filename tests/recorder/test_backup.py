@@ -9,6 +9,7 @@ from aime_appliance.errors import AimeError, BadInput
 from aime_appliance.library import destination
 from aime_appliance.library.backup import back_up
 from aime_appliance.library.glossary import Glossary
+from aime_appliance.library.index import Index
 from aime_appliance.library.restore import restore
 from aime_appliance.records import Minutes, Origin, Status
 from tests.support import aime
@@ -82,6 +83,27 @@ def test_a_fresh_library_overwrites_nothing_and_loses_nothing(library, settings,
     assert library[4].minutes.read().id == 4
     assert {term.term for term in Glossary(library).terms()} == {"Old", "New"}
     assert (config.load().language, config.load().port) == ("ru", 9000)
+
+
+def test_presets_come_back_and_replace_none(settings, place):
+    settings.presets_folder.mkdir(parents=True)
+    lost, edited = (settings.presets_folder / name for name in ("board.yaml", "retro.yaml"))
+    for path in (lost, edited):
+        path.write_text("old")
+    back_up(settings, place)
+    lost.unlink()
+    edited.write_text("new")
+    restore(settings, place)
+    assert (lost.read_text(), edited.read_text()) == ("old", "new")
+
+
+def test_the_index_finds_what_was_restored(library, settings, home, place):
+    add(library, "Zeppelin budget")
+    back_up(settings, place)
+    shutil.rmtree(home)
+    assert not Index(library).search("zeppelin")
+    restore(settings, place)
+    assert {hit.item for hit in Index(library).search("zeppelin")} == {1}
 
 
 def test_a_newer_version_of_an_item_stays(library, settings, place):
