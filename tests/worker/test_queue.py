@@ -1,0 +1,85 @@
+"""What may run when, and what a request waits for."""
+
+import threading
+
+import pytest
+
+from aime_appliance import config, files, intake
+from aime_appliance.errors import BadInput
+from aime_appliance.library.recording import Recording
+from aime_appliance.protocol.corrections import RenameSpeaker, Strike
+from aime_appliance.protocol.worker import Redo
+from aime_appliance.records import Options, Origin
+from aime_appliance.worker import queue as queue_module
+from aime_appliance.worker.minuting import Minuting
+from aime_appliance.worker.pipeline import Pipeline
+from aime_appliance.worker.queue import Queue
+from aime_appliance.worker.run import Run
+from tests.support import aime, wait_until
+from tests.worker.office import assert_quotes_hold
+
+
+@pytest.fixture
+def runs():
+    return []
+
+
+@pytest.fixture
+def queue(settings, runs, monkeypatch):
+    """Its work on an item lasts until it is stopped."""
+
+    def attempt(run):
+        runs.append(run)
+        run.stopping.wait()
+
+    monkeypatch.setattr(queue_module, "attempt", attempt)
+    queue = Queue(settings)
+    threading.Thread(target=queue.schedule, daemon=True).start()
+    yield queue
+    queue.close()
+
+
+def test_a_document_gives_way_to_a_meeting_and_goes_on_with_the_settings_of_then(queue, runs, library):
+    document = library.add(Origin(kind="document", name="d", created=0))
+    wait_until(lambda: runs)
+    meeting = library.add(Origin(kind="recording", name="m", created=0))
+    wait_until(lambda: runs[0].stopping.is_set() and len(runs) == 2)
+    with files.locked(Recording(meeting).lease), pytest.raises(BadInput, match="being recorded"):
+        queue.correct(Strike(meeting.id, ["0"]))
+    config.save("output_language", "ru")
+    queue.cancel(meeting.id)
+    wait_until(lambda: len(runs) == 3)
+    assert [run.item.id for run in runs] == [document.id, meeting.id, document.id]
+    assert runs[2].settings.output_language == "ru"
+
+
+def test_a_correction_interrupts_the_work_on_its_item_which_then_goes_on(office, queue, runs):
+    queue.redo(Redo(office.item.id, Options()))
+    wait_until(lambda: runs)
+    queue.correct(RenameSpeaker(office.item.id, "Speaker 1", "Anna"))
+    wait_until(lambda: len(runs) == 2)
+    assert ([run.stopping.is_set() for run in runs], office.minutes.participants[0]) == (
+        [True, False],
+        "Anna",
+    )
+
+
+def test_old_minutes_follow_a_new_transcript_although_the_redo_fails(office, settings, monkeypatch):
+    assert aime("glossary", "add", "lease", "contract").returncode == 0
+    monkeypatch.setattr(Minuting, "minutes", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        Pipeline(Run(office.item, settings, "import")).finish()
+    assert office.minutes.todos[0].evidence[0].quote == "I will send the lease to the landlord by Friday."
+    assert_quotes_hold(office.item)
+
+
+def test_an_upload_is_moved_and_its_options_are_put_in_order(settings, library):
+    options = Options(language=" German", output_language="Auto", task=" ", preset="Meeting ")
+    with library.scratch() as folder:
+        (folder / "upload").write_text("Anna: We rent the warehouse.")
+        inode = (folder / "upload").stat().st_ino
+        item = intake.add(settings, folder / "upload", "Jour fixe.txt", options, move=True)
+    assert (item.source.stat().st_ino, item.origin.name) == (inode, "Jour fixe.txt")
+    assert item.origin.options == Options(language="de", output_language="auto", preset="meeting")
+    config.save("output_language", "ru")
+    assert intake.in_force(config.load(), item.origin.options, "transcript").output_language is None
