@@ -1,9 +1,12 @@
 """`aime serve`: all four services in the foreground."""
 
+import errno
 import os
 import signal
+import socket
 import time
 from contextlib import suppress
+from urllib.parse import urlsplit
 
 import click
 
@@ -13,6 +16,7 @@ from aime_appliance.cli.group import aime
 from aime_appliance.errors import AimeError
 from aime_appliance.protocol import wire
 from aime_appliance.protocol.recorder import Stop
+from aime_appliance.protocol.web import INVITATION_MINUTES, Invite
 
 
 @aime.command()
@@ -23,9 +27,12 @@ def serve(port: int | None) -> None:
         os.environ["AIME_PORT"] = str(port)
     settings = config.load()
     _refuse_a_second(settings)
+    _check_port(settings.port)
     if not services.answers(settings, "arbiter"):
         _fetch_models(settings)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    hangs_up = [] if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN else [signal.SIGHUP]  # not under nohup
+    for ending in (signal.SIGINT, signal.SIGTERM, *hangs_up):
+        signal.signal(ending, signal.default_int_handler)
     outside: tuple[wire.ServiceName, ...] = ("fetcher",) if settings.outside_sources else ()
     with (
         suppress(KeyboardInterrupt),
@@ -33,7 +40,7 @@ def serve(port: int | None) -> None:
     ):
         try:
             running.add("web")  # last, so that an open page means that all are ready
-            click.echo(f"Aime is ready at http://127.0.0.1:{settings.port}")
+            _announce(settings)
             while True:
                 time.sleep(0.5)
                 running.keep_running()
@@ -49,6 +56,24 @@ def _refuse_a_second(settings: config.Settings) -> None:
             return
         time.sleep(0.1)
     raise AimeError(f"Aime is already running in {settings.home}")
+
+
+def _check_port(port: int) -> None:
+    """Before minutes go into fetching models."""
+    try:
+        socket.create_server(("127.0.0.1", port)).close()
+    except OSError as error:
+        cause = "is taken" if error.errno == errno.EADDRINUSE else "is not open to this user"
+        raise AimeError(f"port {port} {cause}: choose another with --port or the setting 'port'") from None
+
+
+def _announce(settings: config.Settings) -> None:
+    link = wire.call(settings, "web", Invite()).local_link
+    click.echo(
+        f"Aime is ready at http://{urlsplit(link).netloc}\n"
+        f"Pair a browser within {INVITATION_MINUTES} minutes: {link}\n"
+        "'aime pair' makes another link, and Ctrl-C ends Aime."
+    )
 
 
 def _fetch_models(settings: config.Settings) -> None:

@@ -1,6 +1,8 @@
 import pytest
+from click.testing import CliRunner
 
 from aime_appliance import config
+from aime_appliance.cli.settings import settings_group
 from aime_appliance.errors import BadInput
 from tests.support import aime
 
@@ -35,3 +37,56 @@ def test_a_bad_value_is_not_saved_and_a_secret_is_not_shown(saved):
     assert aime("config", "set", "port", "99999").returncode == 2
     assert "hunter2" not in aime("config").stdout
     assert (config.load().llm_key, config.load().port) == ("hunter2", 8480)
+
+
+def configure(*arguments):
+    return CliRunner().invoke(settings_group, arguments, catch_exceptions=False).output
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("cooling", "nonsense"),
+        ("cooling", "missing.toml"),
+        ("language", "nonsense"),
+        ("preset", "nonsense"),
+        ("llm", "nonsense"),
+        ("llm", "missing.gguf"),
+        ("voice_model", "missing.onnx"),
+        ("vision_url", "ftp://127.0.0.1"),
+        ("backup_to", "smb://nas/aime"),
+    ],
+)
+def test_a_value_that_would_fail_later_is_refused_now(saved, name, value):
+    with pytest.raises(BadInput):
+        configure("set", name, value)
+    assert not saved.exists()
+
+
+def test_values_are_saved_as_the_services_need_them(saved, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "own.gguf").touch()
+    for name, value in {
+        "llm": "own.gguf",
+        "language": "German",
+        "cooling": "fan",
+        "search_key": "k3y",
+    }.items():
+        configure("set", name, value)
+    settings = config.load()
+    assert (settings.llm, settings.language, settings.cooling) == (str(tmp_path / "own.gguf"), "de", "fan")
+    assert "k3y" not in configure()
+
+
+def test_unset_takes_an_unknown_name_only_to_remove_it(saved):
+    saved.write_text("Prot = 1\n")
+    with pytest.raises(BadInput, match="no setting 'nonsense'"):
+        configure("unset", "nonsense")
+    configure("unset", "prot")
+    assert config.load().port == 8480
+
+
+def test_a_file_past_the_limit_is_refused(saved):
+    saved.write_text("#" * 2**21)
+    with pytest.raises(BadInput, match="limit of 1 MB"):
+        config.load()

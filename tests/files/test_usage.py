@@ -1,0 +1,50 @@
+"""Mistakes on the command line get one line and status 2, and leave nothing behind."""
+
+import os
+
+import docx
+import pytest
+
+from aime_appliance.records import Origin, Passage, Status, Transcript
+from tests.support import aime
+
+NOT_UTF8 = os.fsdecode(b"B\xfcro")
+
+
+@pytest.fixture(autouse=True)
+def notes(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "notes.txt").write_text("Anna: We open in May.\nBen: Good.\n")
+    return tmp_path / "notes.txt"
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        (f"process notes.txt --task {NOT_UTF8}", "argument 4 is not UTF-8"),
+        (f"glossary add {NOT_UTF8}", "argument 3 is not UTF-8"),
+        (f"cancel {10**30}", "ID"),
+        ("transcribe notes.txt --format srt", "notes.txt has no times"),
+        ("transcribe notes.txt -o out.doc", "would hold txt, not doc"),
+        ("process notes.txt -o out.srt", "would hold md, not srt"),
+        ("process notes.txt --format md -o out.pdf", "would hold md, not pdf"),
+    ],
+    ids=range(7),
+)
+def test_bad_usage(library, tmp_path, command, cause):
+    run = aime(*command.split())
+    assert (run.returncode, library.ids(), list(tmp_path.glob("out.*"))) == (2, [], [])
+    assert cause in run.stderr
+
+
+def test_a_files_name_need_not_be_utf8(notes):
+    run = aime("transcribe", notes.rename(NOT_UTF8))
+    assert (run.returncode, run.stdout) == (0, "Anna: We open in May.\nBen: Good.\n")
+
+
+def test_a_transcript_saved_as_docx_is_a_word_file(library):
+    item = library.add(Origin(kind="transcript", name="notes.txt", created=0))
+    item.transcript.write(Transcript("en", [Passage(speaker="Anna", text="We open in May.", line=1)]))
+    item.status_file.write(Status(state="done"))
+    assert aime("show", item.id, "--transcript", "-o", "out.docx").returncode == 0
+    assert any("We open in May." in paragraph.text for paragraph in docx.Document("out.docx").paragraphs)
