@@ -43,8 +43,8 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     button_device: str = "aime-button"
     button_key: str = "KEY_RECORD"
     led: str = "aime-led"
-    silence_minutes: Annotated[float, Meta(gt=0)] = 20
-    max_hours: Annotated[float, Meta(gt=0)] = 12
+    silence_minutes: Annotated[float, Meta(gt=0, le=1440)] = 20
+    max_hours: Annotated[float, Meta(gt=0, le=24)] = 12
     reserve_mb: Count = 500
     keep_audio_days: Count = 0
     keep_items_days: Count = 0

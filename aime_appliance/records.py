@@ -84,6 +84,7 @@ class Pages(Struct, frozen=True, kw_only=True):
     count: int
     scanned: list[int] = []  # through OCR
     described: list[int] = []  # by the vision model, in whole or part
+    descriptions: list[Passage] = []  # never evidence
     blank: list[int] = []
     unreadable: list[int] = []
     unread: list[int] = []  # not given to the LLM, as less relevant to the task

@@ -2,9 +2,10 @@
 
 import ssl
 import time
+from concurrent.futures import ThreadPoolExecutor
 from http import HTTPStatus
 from pathlib import Path
-from typing import Any
+from typing import overload
 
 import httpx
 import msgspec
@@ -12,8 +13,8 @@ from msgspec import Struct
 
 from aime_appliance.config import Settings
 from aime_appliance.engines import chat, llm_url
-from aime_appliance.errors import BadInput, LlmUnreachable, ModelFailed
-from aime_appliance.protocol.models import Complete, Completion
+from aime_appliance.errors import BadInput, ContextOverflow, LlmUnreachable, ModelFailed
+from aime_appliance.protocol.models import Complete, CompleteAll, Completion
 
 ANSWER_TIMEOUT = httpx.Timeout(600, connect=5)
 LIST_TIMEOUT = httpx.Timeout(5)
@@ -21,6 +22,7 @@ BUSY = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.BAD_GATEWAY, HTTPStatus.SERVICE
 REJECTED = (HTTPStatus.BAD_REQUEST, HTTPStatus.UNPROCESSABLE_ENTITY)
 PAUSES = (0.5, 1, 2, 4, 8)
 LONGEST_PAUSE = 15
+FIRST_WIDTH, MAX_WIDTH = 4, 8  # requests at once
 LARGEST_REPLY = 4 << 20
 # Ollama turns thinking off by the first, llama.cpp and vLLM by the second. Some servers reject either.
 EXTRAS = ("reasoning_effort", "chat_template_kwargs")
@@ -32,6 +34,11 @@ ADVICE: dict[int, str] = {
     HTTPStatus.NOT_FOUND: "has no such path or model: check llm_url and llm_model",
     HTTPStatus.METHOD_NOT_ALLOWED: "has no such path: check llm_url",
 }
+
+
+class Busy(Exception):
+    def __init__(self, response: httpx.Response) -> None:
+        self.response = response
 
 
 class Listed(Struct):
@@ -47,8 +54,11 @@ class LanServer:
         self._url = llm_url.parse(settings.llm_url)
         self._host = self._url.netloc.rpartition("@")[2]
         self._model = settings.llm_model.strip()
-        if self._model.lower().endswith(RELAYED):
-            raise BadInput(f"llm_model is refused: {self._model} runs online")
+        self._reduce_model = settings.llm_reduce_model.strip()
+        for setting, name in ("llm_model", self._model), ("llm_reduce_model", self._reduce_model):
+            if name.lower().endswith(RELAYED):
+                raise BadInput(f"{setting} is refused: {name} runs online")
+        self._width = FIRST_WIDTH
         self._left_out: tuple[str, ...] = ()
         key = settings.llm_key.strip()
         self._client = httpx.Client(
@@ -59,12 +69,58 @@ class LanServer:
             limits=httpx.Limits(max_keepalive_connections=0),
         )
 
-    def __call__(self, request: Complete) -> Completion:
+    @overload
+    def __call__(self, request: Complete) -> Completion: ...
+    @overload
+    def __call__(self, request: CompleteAll) -> list[Completion | None]: ...
+    def __call__(self, request: Complete | CompleteAll) -> Completion | list[Completion | None] | None:
         self._model = self._model or self._first_model()
-        if "smollm3" in self._model.lower():
+        if isinstance(request, CompleteAll):
+            return self._in_rounds(request.requests)
+        return self._in_rounds([request], forgiving=False)[0]
+
+    def _in_rounds(self, requests: list[Complete], forgiving: bool = True) -> list[Completion | None]:
+        """Half as many at once after a round that found the server busy, and one more after a clean one."""
+        replies: dict[int, Completion | None] = {}
+        pauses = iter(PAUSES)
+        with ThreadPoolExecutor(MAX_WIDTH) as pool:
+            while waiting := [number for number in range(len(requests)) if number not in replies]:
+                sent = {
+                    number: pool.submit(self._reply, requests[number]) for number in waiting[: self._width]
+                }
+                busy = None
+                for number, future in sent.items():
+                    try:
+                        replies[number] = future.result()
+                    except Busy as refusal:
+                        busy = refusal
+                    except (ModelFailed, ContextOverflow):
+                        if not forgiving:
+                            raise
+                        replies[number] = None
+                if sent.keys() & replies.keys():
+                    pauses = iter(PAUSES)
+                if busy:
+                    self._width = max(len(sent) // 2, 1)
+                    self._rest(busy, next(pauses, None))
+                elif len(sent) == self._width:
+                    self._width = min(self._width + 1, MAX_WIDTH)
+        return [replies[number] for number in range(len(requests))]
+
+    def _rest(self, busy: Busy, pause: float | None) -> None:
+        if pause is None:
+            raise self._unreachable(f"stays busy (status {busy.response.status_code})")
+        asked = busy.response.headers.get("Retry-After", "")
+        time.sleep(min(float(asked), LONGEST_PAUSE) if asked.isdecimal() else pause)
+
+    def _model_for(self, request: Complete) -> str:
+        return (request.reducing and self._reduce_model) or self._model
+
+    def _reply(self, request: Complete) -> Completion:
+        if "smollm3" in self._model_for(request).lower():
             request = chat.without_preamble(request)
         answer = self._answer(request)
-        reply = chat.completion(request, answer, self._model or "lan-server")
+        reply = chat.completion(request, answer, self._model_for(request) or "lan-server")
         if OLLAMA in answer and reply.prompt_tokens % 256 in (0, 255):
             # Ollama cuts a prompt to its context without a word. If it did, a longer one counts the same.
             longer = msgspec.structs.replace(request, prompt=request.prompt + " and so on", max_tokens=1)
@@ -73,9 +129,15 @@ class LanServer:
         return reply
 
     def _answer(self, request: Complete) -> bytes:
-        body = chat.body(request) | {"model": self._model or "default", "reasoning_effort": "none"}
+        body = chat.body(request) | {
+            "model": self._model_for(request) or "default",
+            "reasoning_effort": "none",
+        }
         for count in range(len(self._left_out), len(EXTRAS) + 1):
-            response = self._patiently({key: body[key] for key in body if key not in EXTRAS[:count]})
+            sent = {key: body[key] for key in body if key not in EXTRAS[:count]}
+            response = self._send("POST", "/chat/completions", ANSWER_TIMEOUT, sent)
+            if response.status_code in BUSY:
+                raise Busy(response)
             if response.is_success:
                 self._left_out = EXTRAS[:count]
                 return response.content
@@ -95,15 +157,6 @@ class LanServer:
             return ""
         names = [model.id for model in listing.data if "embed" not in model.id.lower()]
         return next((name for name in names if not name.lower().endswith(RELAYED)), "")
-
-    def _patiently(self, body: dict[str, Any]) -> httpx.Response:
-        pauses = iter(PAUSES)
-        while (response := self._send("POST", "/chat/completions", ANSWER_TIMEOUT, body)).status_code in BUSY:
-            if (pause := next(pauses, None)) is None:
-                raise self._unreachable(f"stays busy (status {response.status_code})")
-            asked = response.headers.get("Retry-After", "")
-            time.sleep(min(float(asked), LONGEST_PAUSE) if asked.isdecimal() else pause)
-        return response
 
     def _send(self, method: str, path: str, timeout: httpx.Timeout, body: object = None) -> httpx.Response:
         url = httpx.URL(self._url._replace(path=self._url.path + path).geturl())

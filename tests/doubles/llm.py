@@ -27,6 +27,7 @@ class Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         prompt = body["messages"][-1]["content"]
         self.server.prompts.append(prompt)
+        self.server.models.append(body["model"])
         answer = self.server.answer(prompt)
         with suppress(ConnectionError):
             if isinstance(answer, int):
@@ -48,7 +49,7 @@ class Handler(BaseHTTPRequestHandler):
 def serving(answer=copyist, port=0):
     """`answer` turns a prompt into a text, or into an HTTP status. It can be changed while serving."""
     with ThreadingHTTPServer(("127.0.0.1", port), Handler) as server:
-        server.answer, server.prompts = answer, []
+        server.answer, server.prompts, server.models = answer, [], []
         server.url = f"http://127.0.0.1:{server.server_port}/v1"
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         yield server
