@@ -1,5 +1,6 @@
 """NVIDIA's Parakeet TDT through onnx-asr."""
 
+import ctypes
 import math
 from pathlib import Path
 
@@ -23,6 +24,8 @@ class Parakeet:
             sess_options=session_options(settings),
             providers=["CPUExecutionProvider"],
         ).with_timestamps()
+        # Loading leaves a freed copy of the weights on the heap, 680 MB that glibc would keep.
+        ctypes.CDLL(None).malloc_trim(0)
 
     def __call__(self, request: Recognise) -> Recognition:
         result = self._model.recognize(waveform(request.audio, at_least=SAMPLE_RATE // 2))

@@ -50,6 +50,11 @@ def probabilities(text: str) -> dict[str, float]:
     return dict(_identifier().rank(text))
 
 
+def unload() -> None:
+    """Give back the 90 MB of the identifier. It loads again when it is next needed."""
+    _identifier.cache_clear()
+
+
 @cache
 def _identifier() -> LanguageIdentifier:
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
