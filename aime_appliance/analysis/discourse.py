@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from aime_appliance.analysis.chunks import Sentence
+from aime_appliance.records import Passage
 
 REPLY_SENTENCES = 3
 SUBJECT_MENTIONS = 6  # from this many on, coffee or football is the meeting's subject
@@ -16,33 +17,72 @@ _ORDER_TO_A_MODEL = re.compile(
 
 
 class Discourse:
-    def __init__(self, sentences: Sequence[Sentence]) -> None:
-        self.sentences = sentences
-        chat = {i: found[0] for i, s in enumerate(sentences) if (found := s.tongue.cue("small_talk", s.tidy))}
-        mentions = Counter(chat.values())
-        self._small_talk = {index for index, words in chat.items() if mentions[words] < SUBJECT_MENTIONS}
+    def __init__(self, sentences: Sequence[Sentence], passages: Sequence[Passage]) -> None:
+        self.sentences, self.passages = sentences, passages
+        self.speakers = list(dict.fromkeys(passage.speaker for passage in passages if passage.speaker))
+        chat = {
+            i: s.tongue.cues("small_talk", s.plain) for i, s in enumerate(sentences) if s.has("small_talk")
+        }
+        mentions = Counter(found[0][0] for found in chat.values())
+        self._small_talk = {i for i, found in chat.items() if mentions[found[0][0]] < SUBJECT_MENTIONS}
         self._orders = {s.passage for s in sentences if _ORDER_TO_A_MODEL.search(s.text)}
+
+    def speaker(self, index: int) -> str | None:
+        return self.passages[self.sentences[index].passage].speaker
 
     def is_dictated(self, index: int) -> bool:
         """What someone tells the model to write was not decided by anyone."""
         return self.sentences[index].passage in self._orders
 
     def is_small_talk(self, index: int) -> bool:
+        if self.sentences[index].has("leisure") and self._small_talk & set(range(index - 4, index + 3)):
+            return True
         return index in self._small_talk and not self.settles(index)
+
+    def follows(self, cue: str, index: int, reach: int) -> bool:
+        """Whether the cue is in the sentence or in one of those before it."""
+        return any(sentence.has(cue) for sentence in self.sentences[max(index - reach, 0) : index + 1])
 
     def settles(self, index: int) -> bool:
         sentence = self.sentences[index]
-        found = sentence.tongue.cue("settled", sentence.tidy)
-        if not found or sentence.asks:
-            return False
-        clause = re.split(r"[,;:]", sentence.tidy[: found.start()])[-1]
-        return not any(sentence.tongue.cue(doubt, clause) for doubt in ("negation", "hedge", "unresolved"))
+        return sentence.has("settled") and not sentence.asks and _asserts("settled", sentence)
 
-    def is_confirmed(self, index: int) -> bool:
-        """By a bare "Agreed." or "That is decided."."""
+    def chooses(self, index: int) -> bool:
+        """As in "we'll take the blue one", with nobody against it."""
+        sentence = self.sentences[index]
+        if not sentence.has("choice") or sentence.has("in_meeting") or sentence.has("procedure"):
+            return False
+        doubtful = sentence.asks or any(map(sentence.has, ("hedge", "condition", "unresolved")))
+        return not doubtful and _leads("choice", sentence) and not self.is_opposed(index)
+
+    def acceptance(self, index: int) -> int | None:
+        """The reply that turns a proposal into a decision."""
+        sentence = self.sentences[index]
+        if not (sentence.has("proposal") or sentence.has("resolve")):
+            return None
+        if sentence.has("in_meeting") or sentence.has("procedure") or sentence.has("condition"):
+            return None
+        return self.assent(index)
+
+    def commits(self, index: int) -> bool:
+        """Firm enough to bear out a model that saw a decision: a plain "we will", or "we should" and a yes."""
+        sentence = self.sentences[index]
+        if self.settles(index) or self.acceptance(index):
+            return True
+        if sentence.asks or any(map(sentence.has, ("unresolved", "in_meeting"))) or self.is_opposed(index):
+            return False
+        if any(sentence.has(cue) and _asserts(cue, sentence) for cue in ("choice", "resolve", "commitment")):
+            return not sentence.has("proposal") or self._is_seconded(index)
+        return sentence.has("wish") and not sentence.has("doubt") and self._is_seconded(index)
+
+    def _is_seconded(self, index: int) -> bool:
         return any(
-            self.settles(reply) and not self.sentences[reply].telling for reply in self.replies(index)[:2]
+            self.sentences[r].has("yeah") and not self._same_voice(index, r) for r in self.replies(index)
         )
+
+    def is_opposed(self, index: int) -> bool:
+        others = (reply for reply in self.replies(index) if not self._same_voice(index, reply))
+        return bool(self.refusal(index)) or any(self.sentences[reply].has("objection") for reply in others)
 
     def replies(self, index: int) -> range:
         return range(index + 1, min(index + 1 + REPLY_SENTENCES, len(self.sentences)))
@@ -55,20 +95,36 @@ class Discourse:
         reply = self._answer(index)
         return reply if reply and self.sentences[reply].has("refusal") else None
 
+    def _same_voice(self, index: int, other: int) -> bool:
+        return self.speaker(index) is not None and self.speaker(index) == self.speaker(other)
+
     def _answer(self, index: int) -> int | None:
         """The first yes or no, unless another proposal comes before it."""
         for reply in self.replies(index):
-            if self.sentences[reply].has("refusal") or self._assents(reply):
-                return reply
-            if self.sentences[reply].has("hedge") or self.sentences[reply].has("resolve"):
+            sentence = self.sentences[reply]
+            if not self._same_voice(index, reply) or self.settles(reply):
+                if sentence.has("refusal") or self._assents(reply):
+                    return reply
+            if sentence.has("hedge") or sentence.has("resolve"):
                 break
         return None
 
     def _assents(self, index: int) -> bool:
         sentence = self.sentences[index]
-        agrees = sentence.has("assent") or self.settles(index)
-        return (
-            agrees
-            and len(sentence.stems) < 4
-            and not (sentence.has("negation") or sentence.has("refusal") or sentence.asks)
-        )
+        agrees = sentence.has("assent") or (self.settles(index) and not sentence.telling)
+        disagrees = sentence.asks or any(map(sentence.has, ("negation", "refusal", "objection")))
+        return agrees and len(sentence.stems) < 4 and not disagrees
+
+
+def _leads(cue: str, sentence: Sentence) -> bool:
+    """Whether the cue is what the sentence is about, and no aside or reason."""
+    before = sentence.plain[: sentence.tongue.cues(cue, sentence.plain)[0].start()]
+    return len(sentence.tongue.stems(before)) <= 2 and not sentence.tongue.cue("reason", before)
+
+
+def _asserts(cue: str, sentence: Sentence) -> bool:
+    """Whether nothing before the cue in its clause takes it back."""
+    found = sentence.tongue.cues(cue, sentence.plain)[0]
+    clause = re.split(r"[,;:]", sentence.plain[: found.start()])[-1]
+    doubts = ("negation", "hedge", "unresolved", "condition")
+    return not any(sentence.tongue.cue(doubt, clause) for doubt in doubts)

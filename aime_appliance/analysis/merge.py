@@ -11,12 +11,12 @@ from aime_appliance.analysis.notes import Note
 
 SAME_SHARE = 0.75
 MIN_POINTS, MAX_POINTS = 6, 16
-TOKENS_PER_POINT = 700
+TOKENS_PER_POINT = 2000
 _PRECEDENCE = ("decision", "todo", "question", "point")
 
 
 def wording(note: Note, sentences: Sequence[Sentence]) -> str:
-    text = note.text or sentences[note.evidence[0]].tidy.strip(" ,;")
+    text = note.text or sentences[note.evidence[0]].plain.strip(" ,;")
     for cue in ("lead_in", "doer") if note.kind == "todo" else ("lead_in",):
         if found := note.tongue.cue(cue, text):
             text = text[found.end() :].lstrip() or text
@@ -71,6 +71,8 @@ def _is_same(
     shared = len(terms & other_terms)
     if note.evidence[0] in other.evidence or other.evidence[0] in note.evidence:
         return note.text is None or shared >= min(len(terms), len(other_terms)) / 2
+    if note.kind == "point" and other.kind == "decision" and len(_facts(terms, note) & other_terms) > 1:
+        return _facts(terms, note) <= other_terms and shared > len(_facts(terms, note))
     if note.kind == "todo" and not terms <= other_terms:  # two people's like tasks are two tasks
         return False
     if note.kind == "point" and len(other_terms) > 1 and other_terms <= terms and other.kind == "decision":

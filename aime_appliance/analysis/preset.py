@@ -1,26 +1,106 @@
-"""The prompts for one kind of source."""
+"""The prompts and sections for one kind of source. The owner's folder goes before the built-in presets."""
 
-from importlib.resources import files
+from pathlib import Path
+from typing import Annotated, Any, Literal
 
 import msgspec
+import yaml
+from msgspec import Meta, Struct
 
+from aime_appliance import files
+from aime_appliance.analysis.tongue import tongue
 from aime_appliance.errors import BadInput
 
+Kind = Literal["point", "decision", "todo", "question"]
+ListName = Literal["key_points", "decisions", "todos", "open_questions"]
+KINDS: dict[ListName, Kind] = {
+    "key_points": "point",
+    "decisions": "decision",
+    "todos": "todo",
+    "open_questions": "question",
+}
 DEFAULT = "meeting"
-_FOLDER = files(__package__) / "presets"
+MAX_BYTES = 64_000
+_HERE = Path(__file__).parent
 
 
-class Preset(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Section(Struct, frozen=True, forbid_unknown_fields=True):
+    heading: str | dict[str, str] = ""  # one for all languages, or by language
+    cue: str = ""  # the evidence must hold it; without one, the model's label counts
+
+
+class Preset(Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
     system: str
     notes: str
+    labels: str
     retry: str
+    wording: dict[Kind, str]
     merge: str
     summary: str
     translate: str
+    conversation: bool = False
+    count: Annotated[int, Meta(ge=1, le=10)] = 3
+    sections: dict[ListName, Section] = {}
+
+    @property
+    def cues(self) -> dict[Kind, str]:
+        return {KINDS[name]: section.cue for name, section in self.sections.items() if section.cue}
+
+    def headings(self, language: str) -> dict[str, str]:
+        given = {name: section.heading for name, section in self.sections.items() if section.heading}
+        return {
+            name: heading
+            if isinstance(heading, str)
+            else heading.get(language) or next(iter(heading.values()))
+            for name, heading in given.items()
+        }
 
 
-def load(name: str) -> Preset:
-    names = sorted(file.name.removesuffix(".yaml") for file in _FOLDER.iterdir())
-    if name not in names:
-        raise BadInput(f"there is no preset '{name}'; there is: {', '.join(names)}")
-    return msgspec.yaml.decode((_FOLDER / f"{name}.yaml").read_bytes(), type=Preset)
+def names(folder: Path | None = None) -> list[str]:
+    return sorted(_paths(folder))
+
+
+def load(name: str, folder: Path | None = None) -> Preset:
+    name = name.strip().casefold()
+    if not (path := _paths(folder).get(name)):
+        raise BadInput(f"there is no preset '{name}'; there is: {', '.join(names(folder))}")
+    try:
+        common, own = _read(_HERE / "prompts.yaml"), _read(path)
+        preset = msgspec.convert(common | own | {"name": name}, Preset, strict=False)
+        _check(preset)
+    except (BadInput, msgspec.ValidationError, yaml.YAMLError, RecursionError) as error:
+        raise BadInput(f"the preset {path}: {' '.join(str(error).replace('$.', '').split())}") from None
+    return preset
+
+
+def _paths(folder: Path | None) -> dict[str, Path]:
+    found = (path for place in (_HERE / "presets", folder) if place for path in sorted(place.glob("[!.]*")))
+    return {path.stem.casefold(): path for path in found if path.suffix.lower() in (".yaml", ".yml")}
+
+
+def _read(path: Path) -> dict[str, Any]:
+    if path.stat().st_size > MAX_BYTES:
+        raise BadInput(f"it is larger than {MAX_BYTES} bytes")
+    content = yaml.safe_load(files.read_text(path))
+    if not isinstance(content, dict):
+        raise BadInput("it needs lines of the form 'name: value', with 'notes' among them")
+    return _in_lower_case(content)
+
+
+def _in_lower_case(mapping: dict[Any, Any], depth: int = 4) -> dict[str, Any]:
+    return {
+        str(key).lower(): _in_lower_case(value, depth - 1) if depth and isinstance(value, dict) else value
+        for key, value in mapping.items()
+    }
+
+
+def _check(preset: Preset) -> None:
+    if missing := set(KINDS.values()) - set(preset.wording):
+        raise BadInput(f"'wording' lacks '{min(missing)}'")
+    prompts = {name: getattr(preset, name) for name in ("notes", "retry", "merge", "summary", "translate")}
+    for name, prompt in (prompts | dict(preset.wording.items())).items():
+        if "{text}" not in prompt:
+            raise BadInput(f"'{name}' lacks {{text}}, the place where the text goes")
+    if unknown := set(preset.cues.values()) - set(tongue("en").patterns):
+        raise BadInput(f"there is no cue '{min(unknown)}'")

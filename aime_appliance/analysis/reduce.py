@@ -12,7 +12,10 @@ def reduced(parts: list[str], budget: int, merge: Callable[[list[str]], str]) ->
     for _ in range(MAX_LEVELS):
         if _size(parts) <= budget:
             return parts
-        merged = [merge(batch) for batch in _batches(parts, budget)]
+        *full, rest = _batches(parts, budget)
+        # The last batch may still grow. It waits for the next level, unless nothing else shrinks.
+        merged = [merge(batch) for batch in full]
+        merged += rest if _size(merged + rest) < _size(parts) and len(full) < 3 else [merge(rest)]
         if _size(merged) >= _size(parts):
             raise AimeError("the summaries have stopped shrinking; try another model")
         parts = merged

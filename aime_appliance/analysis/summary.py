@@ -1,5 +1,6 @@
 """Title and overview. The model sees only checked notes, and may add nothing to them."""
 
+from collections import Counter
 from contextlib import suppress
 
 from aime_appliance.analysis import checks
@@ -11,48 +12,68 @@ from aime_appliance.analysis.tongue import Tongue
 from aime_appliance.analysis.writer import Writer
 from aime_appliance.errors import ContextOverflow
 
-BUDGET_TOKENS = 900
+BUDGET_TOKENS = 420
 SUBJECT_WORDS, MAX_TITLE_WORDS = 7, 14
-MAX_SENTENCES = 4
-MAX_NOTES_A_SENTENCE = 5
+MAX_SENTENCES = 3
+MAX_NOTES_A_SENTENCE = 6
+MAX_DECISIONS = 4
 
 
 class Summary:
-    def __init__(self, notes: list[Note], tongue: Tongue, writer: Writer) -> None:
-        subjects = [note for note in notes if note.kind != "todo"]  # tasks would crowd out what it was about
-        self._texts = [note.text for note in (subjects if len(subjects) > 2 else notes) if note.text]
+    """`course` has a line for each chunk. What is written must follow from `topics` and the notes that stand."""
+
+    def __init__(
+        self, course: list[str], topics: list[str], notes: list[Note], tongue: Tongue, writer: Writer
+    ) -> None:
+        self._course, self._topics = course, list(dict.fromkeys(topics))
+        self._notes = [note.text for note in notes if note.text]
         self._decided = [note.text for note in notes if note.text and note.kind == "decision"]
+        self._texts = [*self._topics, *self._notes]
         self._terms = {text: tongue.terms(text) for text in self._texts}
-        self._source = " ".join(self._texts)
+        self._source = ". ".join(self._texts)
         self._tongue, self._writer = tongue, writer
         self._budget = min(BUDGET_TOKENS, writer.room)
 
+    def merge_ahead(self) -> None:
+        """Merge the batches that are full, so that the end finds their answers ready."""
+        reduced(self._course, self._budget, self._merge)
+
     def write(self) -> tuple[str, str]:
-        """Without a title that can be trusted it is empty. Without such an overview, notes stand in."""
-        written = self._ask(self._writer.preset.summary, reduced(self._texts, self._budget, self._merge))
+        """Without a title that can be trusted a topic stands in, and without such an overview, notes."""
+        lines = [*reduced(self._course, self._budget, self._merge), *_spread(self._decided, MAX_DECISIONS)]
+        written = self._ask(self._writer.preset.summary, list(dict.fromkeys(lines)))
         titles = (text.strip('"“”„«» .') for label, text in written if label == "title")
-        title = next(filter(self._is_title, titles), "")
-        overview = self._faithful(written) or _spread(
-            self._decided if len(self._decided) > 1 else self._texts
-        )
-        return title.capitalize() if title.isupper() else title, " ".join(overview)
+        title, overview = self.without_the_model()
+        title = next(filter(self._is_title, titles), title)
+        return title.capitalize() if title.isupper() else title, " ".join(self._faithful(written)) or overview
+
+    def without_the_model(self) -> tuple[str, str]:
+        mentions = Counter(term for terms in self._terms.values() for term in terms)
+        topic = max(self._topics, key=lambda topic: sum(mentions[t] for t in self._terms[topic]), default="")
+        if len(self._topics) > 1 and (phrase := self._tongue.phrases.get("covered")):
+            overview = phrase.format(topics="; ".join(_spread(self._topics, 6)))
+        else:
+            overview = " ".join(_spread(self._decided if len(self._decided) > 1 else self._notes, 3))
+        return topic[:1].upper() + topic[1:], overview
 
     def _ask(self, template: str, lines: list[str]) -> list[Statement]:
-        max_tokens = 140 if self._tongue.code == "en" else 200
+        max_tokens = 90 if self._tongue.code == "en" else 140
         with suppress(ContextOverflow):
             return self._writer.write(template, "\n".join(lines), self._tongue, max_tokens) or []
         return []
 
     def _merge(self, batch: list[str]) -> str:
-        sentences = self._faithful(self._ask(self._writer.preset.merge, batch)) or _spread(batch)
+        """Checked against its own batch, so that it stays the same while the meeting goes on."""
+        source = ". ".join(batch)
+        written = _sentences(self._ask(self._writer.preset.merge, batch))
+        sentences = [s for s in written if checks.supported(s, source, "", self._tongue)] or _spread(batch, 3)
         while len(sentences) > 1 and tokens(" ".join(sentences)) > self._budget // 3:
             sentences.pop()
         return " ".join(sentences)
 
     def _faithful(self, written: list[Statement]) -> list[str]:
-        said = (sentence for label, text in written if label != "title" for sentence in split_sentences(text))
-        whole = (sentence for sentence in dict.fromkeys(said) if sentence.endswith((".", "!", "。")))
-        return list(filter(self._follows, whole))[:MAX_SENTENCES]
+        ways = ((whole, self._tongue.without_afterthought(whole)) for whole in _sentences(written))
+        return list(filter(None, (next(filter(self._follows, way), None) for way in ways)))[:MAX_SENTENCES]
 
     def _follows(self, sentence: str) -> bool:
         """From the few notes that are nearest to it."""
@@ -65,7 +86,7 @@ class Summary:
             nearest.append(best)
             missing -= self._terms[best]
         supported = bool(nearest) and checks.supported(
-            sentence, " ".join(nearest), self._source, self._tongue
+            sentence, ". ".join(nearest), self._source, self._tongue
         )
         return supported and not self._claims_a_decision_falsely(sentence)
 
@@ -91,6 +112,12 @@ class Summary:
         return checks.invents_nothing(title, self._source, tongue)
 
 
-def _spread(texts: list[str]) -> list[str]:
-    """From the beginning, the middle and the end."""
-    return list(dict.fromkeys(texts[len(texts) * step // 6] for step in (1, 3, 5)))
+def _sentences(written: list[Statement]) -> list[str]:
+    said = (sentence for label, text in written if label != "title" for sentence in split_sentences(text))
+    return [sentence for sentence in dict.fromkeys(said) if sentence.endswith((".", "!", "。"))]
+
+
+def _spread(texts: list[str], count: int) -> list[str]:
+    """Evenly from the beginning to the end."""
+    places = (len(texts) * (2 * step + 1) // (2 * count) for step in range(count if texts else 0))
+    return list(dict.fromkeys(texts[place] for place in places))

@@ -1,72 +1,132 @@
 """Whether a sentence hands out work, to whom and until when. The model gets owners wrong, so code decides."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from aime_appliance.analysis.chunks import Sentence
-from aime_appliance.analysis.tongue import folded
-from aime_appliance.records import Passage
+from aime_appliance.analysis.discourse import Discourse
 
+HANDING_OUT_SENTENCES = 25  # after words such as "until the next meeting"
 _NAME = r"[^\W\d_a-zäöüßа-яё][^\W\d_]+(?:[ -][^\W\d_a-zäöüßа-яё][^\W\d_]+){0,2}"
-_ADDRESSED = re.compile(rf"(?:^|, )({_NAME})(?=, |[?.!]$)")
+_ADDRESSED = re.compile(rf"(?:^|, )({_NAME})(?=, |[?.!]$| you\b)")
 _ARTICLE = re.compile(r"the|an?|this|that|our|der|die|das|eine?|unsere?", re.IGNORECASE)
+_CUES = ("own_task", "your_task", "task")
 
 
-def is_task(index: int, sentences: Sequence[Sentence]) -> bool:
-    sentence = sentences[index]
-    if sentence.has("in_meeting"):
+def is_task(index: int, talk: Discourse) -> bool:
+    sentence = talk.sentences[index]
+    if sentence.has("in_meeting") or (sentence.has("your_task") and talk.refusal(index)):
         return False
-    for cue in ("own_task", "your_task", "task"):
-        if found := sentence.tongue.cue(cue, sentence.tidy):
-            before, after = sentence.tidy[: found.start()], sentence.tidy[found.end() :]
-            if sentence.tongue.cue("negation", " ".join(before.split()[-1:] + after.split()[:1])):
-                return False
-            return cue == "your_task" or not sentence.tongue.cue("hedge", before)
-    return _named_subject(sentence) is not None
+    if cue := next(filter(sentence.has, _CUES), None):
+        before, after = _around(cue, sentence)
+        if sentence.tongue.cue("negation", " ".join(before.split()[-1:] + after.split()[:1])):
+            return False
+        return cue == "your_task" or not sentence.tongue.cue("hedge", before)
+    return _subject(index, talk) is not None
 
 
-def is_dated_task(index: int, sentences: Sequence[Sentence]) -> bool:
-    """Plain enough to be listed without the model."""
-    sentence = sentences[index]
-    personal = sentence.has("own_task") or sentence.has("your_task") or _named_subject(sentence)
-    dated = _deadlines(sentence) or (personal and sentence.has("due") and sentence.has("work"))
-    return bool(dated) and is_task(index, sentences)
+def is_plain_task(index: int, talk: Discourse) -> bool:
+    """Plain enough to be listed without the model: someone's work, or work with a deadline."""
+    sentence = talk.sentences[index]
+    if not (sentence.has("named_task") or any(map(sentence.has, _CUES))) or not is_task(index, talk):
+        return False
+    if sentence.asks and not sentence.has("your_task"):
+        return False
+    if _deadlines(sentence):
+        return True
+    cue = next(filter(sentence.has, ("own_task", "your_task")), None)
+    if not cue and not _subject(index, talk):
+        return False
+    before, after = _around(cue or "named_task", sentence)
+    verbs = sentence.plain if sentence.tongue.code != "en" else " ".join(after.split()[:4])
+    if sentence.tongue.cue("condition", before):
+        return False
+    handing_out = talk.follows("handing_out", index, HANDING_OUT_SENTENCES)
+    return bool(sentence.tongue.cue("work", verbs) or (handing_out and sentence.tongue.cue("doing", verbs)))
 
 
-def owner(evidence: Sequence[int], sentences: Sequence[Sentence], passages: Sequence[Passage]) -> str | None:
-    speakers = list(dict.fromkeys(passage.speaker for passage in passages if passage.speaker))
-    for index in (index for index in evidence if is_task(index, sentences)):
-        sentence = sentences[index]
-        speaker = passages[sentence.passage].speaker
-        if sentence.has("own_task"):
-            return speaker
-        if name := _named_subject(sentence) or _addressed(sentence):
-            matches = [
-                known for known in speakers if re.search(rf"\b{re.escape(name)}\b", known, re.IGNORECASE)
-            ]
-            return matches[0] if len(matches) == 1 else name
-        if mentioned := [
-            known for known in speakers if known != speaker and folded(known) in folded(sentence.text)
-        ]:
-            return mentioned[0] if len(mentioned) == 1 else None
-        if sentence.has("your_task") and (reply := _acceptance(index, sentences, passages)):
-            return passages[reply.passage].speaker if reply.has("own_task") else None
+def owner(evidence: Sequence[int], talk: Discourse) -> str | None:
+    for index in (index for index in evidence if is_task(index, talk)):
+        sentence = talk.sentences[index]
+        if sentence.has("own_task") and not sentence.has("your_task"):
+            return talk.speaker(index)
+        if name := _subject(index, talk) or _addressed(index, talk):
+            return name
+        if sentence.has("your_task") and (reply := _acceptance(index, talk)):
+            return talk.speaker(reply)
     return None
 
 
-def due(evidence: Sequence[int], sentences: Sequence[Sentence]) -> str | None:
+def due(evidence: Sequence[int], talk: Discourse) -> str | None:
     """As it was said. A date in a neighbouring sentence may belong to something else."""
-    for sentence in (sentences[index] for index in evidence if is_task(index, sentences)):
-        if len(dates := _deadlines(sentence) or sentence.tongue.cues("due", sentence.tidy)) == 1:
-            return sentence.tidy[dates[0].start() : dates[0].end()]
+    for sentence in (talk.sentences[index] for index in evidence if is_task(index, talk)):
+        if len(dates := _deadlines(sentence) or sentence.tongue.cues("due", sentence.plain)) == 1:
+            return sentence.plain[dates[0].start() : dates[0].end()]
     return None
+
+
+def _around(cue: str, sentence: Sentence) -> tuple[str, str]:
+    found = sentence.tongue.cues(cue, sentence.plain)[0]
+    return sentence.plain[: found.start()], sentence.plain[found.end() :]
 
 
 def _deadlines(sentence: Sentence) -> list[re.Match[str]]:
     """The dates that follow a word such as "by"."""
-    markers = sentence.tongue.cues("deadline", sentence.tidy)
+    markers = sentence.tongue.cues("deadline", sentence.plain)
     places = {place for marker in markers for place in (marker.start(), marker.end() + 1)}
-    return [date for date in sentence.tongue.cues("due", sentence.tidy) if date.start() in places]
+    return [date for date in sentence.tongue.cues("due", sentence.plain) if date.start() in places]
+
+
+def _subject(index: int, talk: Discourse) -> str | None:
+    """As in "Anna will send it". A stranger needs work or a deadline, which "Sales will rise" lacks."""
+    sentence = talk.sentences[index]
+    for verb in sentence.tongue.cues("named_task", sentence.plain):
+        before, after = sentence.plain[: verb.start()].rstrip(), sentence.plain[verb.end() :]
+        if re.match(r" (?:not|nicht|be(?! (?:\w+ing|responsible)))\b", after):
+            continue
+        if speaker := _speaker_in(" ".join(before.split()[-4:]), talk):
+            return speaker
+        if (sentence.has("work") or _deadlines(sentence)) and (
+            found := re.search(rf"(?<!\w){_NAME}$", before)
+        ):
+            words = before[: found.start()].split()[-1:] + found[0].split()
+            name = [word for word in found[0].split() if _is_name(word, sentence)]
+            if (
+                name
+                and name == words[-len(name) :]
+                and not _ARTICLE.fullmatch("".join(words[: -len(name)][-1:]))
+            ):
+                return " ".join(name)
+    return None
+
+
+def _addressed(index: int, talk: Discourse) -> str | None:
+    sentence = talk.sentences[index]
+    if not sentence.has("your_task"):
+        return None
+    before, after = _around("your_task", sentence)
+    called = [name for name in _ADDRESSED.findall(sentence.plain) if _is_name(name, sentence)]
+    places = (before, " ".join(after.split()[:4]), *called)
+    known = next(filter(None, (_speaker_in(place, talk) for place in places)), None)
+    return known or (called[0] if len(called) == 1 else None)
+
+
+def _speaker_in(text: str, talk: Discourse) -> str | None:
+    """The one speaker whom it names."""
+    named = [name for name in talk.speakers if any(re.search(way, text) for way in _ways_to_call(name, talk))]
+    return named[0] if len(named) == 1 else None
+
+
+def _ways_to_call(name: str, talk: Discourse) -> Iterator[str]:
+    """In full, by initials, or by a part that is nobody else's."""
+    words = name.split()
+    yield rf"(?i)(?<!\w){re.escape(name)}(?!\w)"
+    if len(words) > 1 and all(word.isalpha() for word in words):
+        yield rf"\b{''.join(word[0] for word in words).upper()}\b"
+        others = {word for other in talk.speakers if other != name for word in other.split()}
+        if words[0] not in others:
+            yield rf"\b{words[0]}\b" if len(words) == 2 else rf"(?i)\b{words[0]} {words[1]}\b"
+            yield rf"(?i)\b{words[0]}(?: \w+)?,? *$"
 
 
 def _is_name(words: str, sentence: Sentence) -> bool:
@@ -77,30 +137,9 @@ def _is_name(words: str, sentence: Sentence) -> bool:
     )
 
 
-def _named_subject(sentence: Sentence) -> str | None:
-    """As in "Anna will send it". It takes a verb of work or a deadline, which "Sales will rise" lacks."""
-    if not (sentence.has("work") or _deadlines(sentence)):
-        return None
-    verbs = sentence.tongue.patterns["named_task"]
-    for found in re.finditer(
-        rf"(?<!\w)({_NAME}) ?{verbs}(?! (?:not|nicht|be(?! \w+ing)))\b", sentence.tidy.replace("ё", "е")
-    ):
-        name = sentence.tidy[found.start(1) : found.end(1)]
-        if not _is_name(name.split()[0], sentence) and " " in name:
-            lead, name = name.split(maxsplit=1)
-        else:
-            lead = "".join(sentence.tidy[: found.start()].split()[-1:])
-        if _is_name(name, sentence) and not _ARTICLE.fullmatch(lead):
-            return name
-    return None
-
-
-def _addressed(sentence: Sentence) -> str | None:
-    names = [name for name in _ADDRESSED.findall(sentence.tidy) if _is_name(name, sentence)]
-    return names[0] if len(names) == 1 and sentence.has("your_task") else None
-
-
-def _acceptance(index: int, sentences: Sequence[Sentence], passages: Sequence[Passage]) -> Sentence | None:
-    asker = passages[sentences[index].passage].speaker
-    replies = (s for s in sentences[index + 1 : index + 4] if passages[s.passage].speaker != asker)
-    return next((reply for reply in replies if reply.has("own_task")), None)
+def _acceptance(index: int, talk: Discourse) -> int | None:
+    """The reply with which someone else takes the task."""
+    replies = [reply for reply in talk.replies(index) if talk.speaker(reply) != talk.speaker(index)]
+    taken = (reply for reply in replies if talk.sentences[reply].has("own_task"))
+    alone = len(talk.speakers) == 2 and replies and talk.sentences[replies[0]].has("acceptance")
+    return next(taken, replies[0] if alone else None)

@@ -12,6 +12,7 @@ from text_to_num import alpha2digit
 KNOWN = ("en", "de", "ru")
 WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
 _NUMBER = re.compile(r"\d{1,3}(?:[., \u00a0]\d{3})+(?!\d)|\d+(?:[.,]\d+)?")
+_REPEATED = re.compile(r"(?<![\w'])([^\W\d][\w']*(?: [^\W\d][\w']*){0,2})(?: \1(?![\w']))+")
 _SPELT_OUT = ("en", "de", "fr", "es", "it", "nl", "pt")
 _STEM_LETTERS = 6
 NAMES = {
@@ -32,6 +33,9 @@ class _Knowledge(msgspec.Struct, forbid_unknown_fields=True):
     signs: dict[str, str] = {}
     trial: str = ""
     month: str = ""
+    opposites: list[str] = []
+    rewrites: dict[str, str] = {}
+    phrases: dict[str, str] = {}
     cues: dict[str, str] = {}
 
 
@@ -46,6 +50,7 @@ class Tongue:
     def __init__(self, code: str) -> None:
         self.code = code
         self.has_cues = code in KNOWN
+        self.unspaced = code in ("zh", "ja", "th")
         if self.has_cues:
             known = msgspec.yaml.decode(
                 (files(__package__) / f"tongues/{code}.yaml").read_bytes(), type=_Knowledge
@@ -54,7 +59,7 @@ class Tongue:
             known = _Knowledge(NAMES.get(code, f"the language with the ISO code '{code}'"))
         self.name = known.name
         self.empty = frozenset(known.empty.split())
-        stemmer = known.name.lower()
+        stemmer = known.name.split()[0].lower()
         self._stemmer = stemmer if stemmer in snowballstemmer.algorithms() else None
         self.wording = self.stems(known.wording)
         self.wording_roots = frozenset(map(self.root, known.wording.split()))
@@ -63,6 +68,11 @@ class Tongue:
         self.signs = {ord(sign): f" {word} " for sign, word in known.signs.items()}
         self.calendar_stems = self.stems(known.calendar)
         self.trial = self.stems(known.trial)
+        self._rewrites = known.rewrites
+        self.phrases = known.phrases
+        self.opposites = [
+            [frozenset(map(self.root, side.split())) for side in pair.split("/")] for pair in known.opposites
+        ]
         self.patterns = {
             name: pattern.replace("\n", "").replace("MONTH", f"(?:{known.month})")
             for name, pattern in known.cues.items()
@@ -80,7 +90,27 @@ class Tongue:
     def without_fillers(self, text: str) -> str:
         if filler := self.patterns.get("filler"):
             text = re.sub(rf"(?<![\w-])(?:{filler})(?![\w-])[,.]?", "", text, flags=re.IGNORECASE)
-        return re.sub(r"\b([^\W\d]+(?: [^\W\d]+)?)(?: \1\b)+", r"\1", " ".join(text.split()))
+        return _REPEATED.sub(r"\1", " ".join(text.split()))
+
+    def without_crutches(self, text: str) -> str:
+        """Also without "you know" and broken-off words."""
+        if crutch := self.patterns.get("crutch"):
+            text = re.sub(rf"(?<![\w'’-])(?:{crutch})(?![\w'’-]),?", "", text, flags=re.IGNORECASE)
+        if broken_off := self.patterns.get("broken_off"):
+            text = re.sub(rf"(?<!\S)(?:{broken_off})(?= )", "", text)
+        return _REPEATED.sub(r"\1", re.sub(r",? +(?=[,.?!](?!\w))", "", " ".join(text.split()))).lstrip(", ")
+
+    def rewritten(self, text: str) -> str:
+        """Without a model's tics."""
+        for pattern, replacement in self._rewrites.items():
+            text = re.sub(pattern, replacement, text)
+        return text
+
+    def without_afterthought(self, text: str) -> str:
+        """What a model tacks on as a reason or an effect is mostly its own idea."""
+        asides = (text[: found.start()] for found in self.cues("afterthought", text))
+        kept = (start for start in asides if len(start.split()) > 5 and not self.numbers(text[len(start) :]))
+        return next((f"{start}." for start in kept), text)
 
     def root(self, word: str) -> str:
         """The word without its inflection."""
@@ -95,22 +125,32 @@ class Tongue:
 
     def stems(self, text: str) -> frozenset[str]:
         """Of the words that carry meaning. Scripts without spaces count by character."""
-        if self.code in ("zh", "ja", "th"):
+        if self.unspaced:
             return frozenset(filter(str.isalpha, text))
         return frozenset(self.stem(word) for word in WORD.findall(text) if self.is_content(word))
 
+    @lru_cache(maxsize=4096)  # noqa: B019 (there is one for each language, and it stays)
     def terms(self, text: str) -> frozenset[str]:
         """What two texts are compared by: stems and numbers."""
         return self.stems(text) | self.numbers(text, lone_ones=False)
 
     def numbers(self, text: str, lone_ones: bool = True) -> frozenset[str]:
         """In digits, however they were written. A lone "one" is often no number at all."""
-        spelt = text
-        if self.code in _SPELT_OUT:
-            spelt = alpha2digit(text, self.code, 0 if lone_ones else 2)
-        elif self.code == "ru":
-            spelt = number_parser.parse(text, language="ru")
+        spelt = self._in_digits(text, lone_ones)
         return frozenset(map(_plain_number, _NUMBER.findall(f"{text}; {spelt}" if lone_ones else spelt)))
+
+    def sequence(self, text: str) -> list[str]:
+        """The terms, in their order."""
+        found = re.findall(
+            f"{_NUMBER.pattern}|{WORD.pattern}", self._in_digits(text, False).translate(self.signs)
+        )
+        kept = (word for word in found if word[0].isdigit() or self.is_content(word))
+        return [_plain_number(word) if word[0].isdigit() else self.stem(word) for word in kept]
+
+    def _in_digits(self, text: str, lone_ones: bool) -> str:
+        if self.code in _SPELT_OUT:
+            return str(alpha2digit(text, self.code, 0 if lone_ones else 2))
+        return str(number_parser.parse(text, language="ru")) if self.code == "ru" else text
 
 
 def _plain_number(number: str) -> str:

@@ -1,6 +1,7 @@
 """The model as the analysis sees it: prompts go in, clean statements come out."""
 
 import itertools
+import re
 from collections.abc import Callable
 
 from rapidfuzz import fuzz, process
@@ -14,6 +15,7 @@ from aime_appliance.errors import BadInput, ModelFailed
 from aime_appliance.protocol.models import Complete, Completion
 
 Ask = Callable[[Complete], Completion]
+_PLACEHOLDER = re.compile(r"\{(text|language|count)\}")
 REPLY_TOKENS = 320
 MAX_HINTS = 8
 
@@ -32,10 +34,12 @@ class Writer:
         self.failure: ModelFailed | None = None
         self.answered = False
         self._ask = ask
-        self._focus = f"\nPay special attention to this: {task}" if task else ""
+        self.focus = f"\nPay special attention to this: {task}" if task else ""
         self._hints = hints
         self._correct = correct
-        self.room = int((context - REPLY_TOKENS - tokens(preset.system + preset.notes + self._focus)) * 0.8)
+        self.room = int(
+            (context - REPLY_TOKENS - tokens(preset.system + preset.notes + preset.labels + self.focus)) * 0.8
+        )
         if self.room < 250:
             raise BadInput(f"a context of {context} tokens leaves no room for the text beside the task")
 
@@ -50,15 +54,23 @@ class Writer:
         )
         return list(alike)[:MAX_HINTS]
 
+    def request(self, template: str, text: str, tongue: Tongue, max_tokens: int, count: int = 0) -> Complete:
+        values = {"text": text, "language": tongue.name, "count": str(count)}
+        system, prompt = (
+            _PLACEHOLDER.sub(lambda found: values[found[1]], part.strip())
+            for part in (self.preset.system, template)
+        )
+        if hints := self.hints_for(text):
+            prompt += f"\nThese terms are spelt like this: {', '.join(hints)}"
+        reducing = template in (self.preset.merge, self.preset.summary)
+        return Complete(system, prompt, min(max_tokens, REPLY_TOKENS), reducing)
+
     def write(
         self, template: str, text: str, tongue: Tongue, max_tokens: int, count: int = 0
     ) -> list[Statement] | None:
         """None if the model says that there is nothing to note. A failed request gives no statements."""
-        prompt = template.format(text=text, language=tongue.name, count=count, focus=self._focus)
-        if hints := self.hints_for(text):
-            prompt += f"\nThese terms are spelt like this: {', '.join(hints)}"
         try:
-            reply = self._ask(Complete(self.preset.system, prompt, min(max_tokens, REPLY_TOKENS)))
+            reply = self._ask(self.request(template, text, tongue, max_tokens, count))
         except ModelFailed as failure:
             self.failure = failure
             return []
@@ -67,7 +79,7 @@ class Writer:
             return None
         instructions = (self.preset.system + template).lower()
         return [
-            Statement(label, self._correct(words))
+            Statement(label, self._correct(tongue.rewritten(words)))
             for label, words in replies.statements(reply.text, reply.truncated)
             if words.lower().rstrip(".") not in instructions
         ]

@@ -32,7 +32,7 @@ def transcript(lines, language="en"):
     return Transcript(language, [Passage(speaker=s, text=t, line=n) for n, (s, t) in enumerate(split, 1)])
 
 
-def analysis(model=copyist, prompts=None, context=4096, terms=(), task=None):
+def analysis(model=copyist, prompts=None, context=4096, terms=(), task=None, kind="meeting"):
     def ask(request):
         if prompts is not None:
             prompts.append(request)
@@ -40,12 +40,12 @@ def analysis(model=copyist, prompts=None, context=4096, terms=(), task=None):
         return answer if isinstance(answer, Completion) else Completion(answer, 1, 1, False, "mock")
 
     hints = [term.term for term in terms if not term.sounds_like]
-    return Analysis(Writer(ask, preset.load("meeting"), context, task, hints, corrector(list(terms))))
+    return Analysis(Writer(ask, preset.load(kind), context, task, hints, corrector(list(terms))))
 
 
 def minutes_of(lines, model=copyist, language="en", written=None, **options):
     source = transcript(lines, language)
-    minutes = analysis(model, **options).minutes(source, written or language, "meeting", lambda _: None)
+    minutes = analysis(model, **options).minutes(source, written or language, lambda _: None)
     for finding in findings(minutes):
         assert finding.evidence
         assert all(e.quote in source.passages[e.line - 1].text for e in finding.evidence)

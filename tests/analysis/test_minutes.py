@@ -238,9 +238,9 @@ def test_a_meeting_read_along_leaves_one_chunk_and_the_summary_for_the_end():
     lines, prompts = filler(400), []
     live = analysis(prompts=prompts)
     for count in range(10, 401, 10):
-        live.read_ahead(transcript([line.replace("Ben", "Speaker 9") for line in lines[:count]]))
+        live.read_ahead(transcript([line.replace("Ben", "Speaker 9") for line in lines[:count]]), "en")
     before = len(prompts)
-    assert live.minutes(transcript(lines), "en", "meeting", lambda _: None) == minutes_of(lines)
+    assert live.minutes(transcript(lines), "en", lambda _: None) == minutes_of(lines)
     assert len(prompts) - before == 2
 
 

@@ -22,7 +22,7 @@ MEETING = [
     "Ben: I will send the contract to the landlord by Friday.",
 ]
 POINT = "The new warehouse costs 40,000 euros a year."
-TODO = "Send the contract to the landlord."
+TODO = "Send the contract to the landlord by Friday."
 
 
 def test_prose_instead_of_notes_is_salvaged():

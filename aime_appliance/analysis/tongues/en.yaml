@@ -22,6 +22,13 @@ wording: >
   participant people plan potential prepare present propose proposal provide regard remain report require research
   review schedule send set share several speaker start status suggest summary take task team topic update use
   various work write
+  additional advanced affect allow appeal approach aspect available base basic benefit cause challenge common consideration
+  crucial currently design desire detail device different eliminate emphasize enable enhance essential exclude feature
+  final finance function functionality further future general given highlight idea importance important improve
+  incorporate indicate initial integrate intend item key lead limit likely maintain majority multiple necessary offer
+  option order overall part possible prefer preference primary prioritize priority process product project purpose
+  reduce relate remove requirement reschedule result select settle show significant simple specific strategy
+  technology total type user various
 calendar: >
   monday tuesday wednesday thursday friday saturday sunday january february march april may june july august september
   october november december today tomorrow yesterday tonight
@@ -29,13 +36,30 @@ calendar: >
 measures: percent euro dollar pound cent dozen half double twice hundred thousand million billion day week month year hour
 signs: {"%": percent, "€": euro, "$": dollar, "£": pound}
 trial: test testing check hello hear microphone mic recording working
+# Pairs of word lists: a note may not use one side where only the other was said.
+opposites:
+  - rise rose risen increase grow grew raise higher gain / fall fell fallen decrease drop decline reduce lower shrink cut
+  - cheap cheaper / expensive costly
+  - early earlier before / late later after
+  - accept approve / reject refuse
+  - buy bought / sell sold
+  - easy simple / hard difficult
+  - large larger big bigger maximum / small smaller minimum
+rewrites:
+  "^(?:We|They|The (?:team|group)) (decide|agree)[ds]? ": 'We \1d '
+  "^(?:We|They) (?:note|acknowledge|recognize)d? that ": ""
+  "^(?:Meeting )?[Dd]iscussi(?:on (?:of|on|about)|ng) ": ""
+  "^The (?:meeting|conversation) concludes with the decision to ": "We decided to "
+phrases:
+  covered: "The topics were: {topics}."
+  presented: "{who} spoke about {topic}."
 cues:
   filler: u+[mh]+|e+rm?|m+-?h+m+|uh-huh|h?mm+
   negation: not|\w+n't|never|cannot|no(?= \w)|nobody|nothing|without|against|reject\w*|ruled? out
   settled: |
-    (?<!be )decided|(?:the|our|final|a new) decision(?: is|:)|decision:|(?:we|they)(?:'ve| have| all|'re| are)* agreed?|
-    (?:it's|it is|it was|that's|that is) (?:agreed|settled|final)|^agreed|we(?:'ll| will|'re going|'re gonna| are going)?(?: to)? (?:go|stick) with|
-    we're going with|let's go with|(?:is|was|been|are) (?:approved|adopted|resolved)|we (?:approve|decide|chose)|we(?:'ve| have) (?:approved|chosen)|voted to
+    (?<!be )(?<!you )decided(?! (?:on )?(?:what|how|which|yet))|(?:the|our|final|a new) decision(?: is|:)|decision:|(?:we|they)(?:'ve| have| all|'re| are)* (?:agreed?|in agreement)|
+    (?:it's|it is|it was|that's|that is) (?:agreed|settled|final)|^agreed|we(?:'ll| will|'re going|'re gonna| are going)(?: to)?(?: just)? (?:go|stick) (?:with|for)|
+    we're going (?:with|for)|let's (?:just )?(?:go|stick) (?:with|for)|(?:is|was|been|are) (?:approved|adopted|resolved)|we (?:approve|chose)|we(?:'ve| have) (?:approved|chosen)|voted to
   claim: consensus|decided|decision|agreed|approved|adopted|chose|chosen|resolved
   resolve: we(?:'ll| will| won't|'re going| are going|'re not| are not)|let's
   intent: |
@@ -54,22 +78,27 @@ cues:
   reversal: |
     instead|after all|scrap (?:that|the)|change of plans?|chang\w+ (?:our|my|that|the) (?:minds?|decision|plan)|revers\w+|no longer|
     on second thoughts?|revis\w+|take that back|cancel\w*|forget (?:that|the|what)|overturn\w*|is off|correction|replaces?
-  own_task: i(?:'ll| will| shall|'m going to|'m gonna| am going to| have to| need to| must)|i can (?:do|take|send|handle|write|ask|check|get)|leave (?:it|that) (?:to|with) me
+  own_task: |
+    i(?:'ll| will| shall|'m going to|'m gonna| am going to| have to| need to| must)(?! (?:ask (?:you|the)|be honest))|i can (?:do|take|send|handle|write|ask|check|get)|leave (?:it|that) (?:to|with) me
   your_task: |
-    (?:can|could|would|will) you|please(?! (?:take|have|help|sit|go|come|feel|continue)\b)|you(?:'ll| will|'re going to|'re gonna| are going to| need to| have to)|i(?:'d like| want| need) you to|your (?:job|task)
+    (?:can|could|would|will) you|if you (?:could|can)|please(?! (?:take|have|help|sit|go|come|feel|continue)\b)|
+    you(?: two| guys| both| all)?(?:'ll| will|(?:'re| are) (?:going to|gonna)| need to| have to)|i(?:'d like| would like| want| need|(?:'ll| will) ask) (?:you(?: guys| two)?(?: to)?|(?=the ))|your (?:job|task)
   task: action items?|to-?dos?|(?:someone|somebody) (?:needs|has|should|must)|we (?:still )?(?:need|have) to|needs? to be|will be working|(?:is|are) (?:going to|gonna) (?:be )?work\w*
-  named_task: (?:will|'ll|is going to|is gonna|is to|should|needs to|has to|takes|is responsible|owns)
+  named_task: |
+    (?:(?<=\w)'ll|will|(?:(?:is|are) )?gonna|(?:is|are) going to|is to|should|needs to|has to|takes|is responsible|owns)
   work: |
-    send|write|prepare|check|call|draft|book|order|update|review|ask|contact|organi[sz]e|arrange|finish|fix|work\w*|look into|take care|handle|set up|follow up|schedule|e-?mail|test|find out|responsible
+    send|writ(?:e|ing)|prepar(?:e|ing)|check|call|draft|book|order|update|review|ask|contact|organi[sz]e|arrange|finish|fix|work(?:ing)? (?:\w+ )?(?:on|together)|look(?:ing)? (?:\w+ )?into|take care|handle|
+    set up|follow up|schedule|e-?mail|test|find out|figure out|responsible|research|investigate|publish|post|type up|come up with|put (?:\w+ ){0,2}(?:minutes|together)
   deadline: by|until|before
   doer: |
-    ^(?:[\w'-]+ ){1,3}?(?:will|is to|should|needs? to|is going to)(?! not| be\b)|^i(?:'ll|'m going to|'m gonna)(?! not| be\b)
+    ^(?:[\w'-]+,? ){0,4}?(?:(?:can|could|would) you(?: please)?|(?<=\w )(?:will|is to|should|needs? to|is going to))(?! not| be\b)|^i(?:'ll|'m going to|'m gonna)(?! not| be\b)|^please
   lead_in: |
     ^(?:(?:so|and|but|then|well|okay|ok|yeah|yes|right|alright|oh|now|i mean|you know),? )+
   common_noun: |
     ^\w{4,}(?:tion|ment|ness)s?$
   left_open: |
-    open (?:question|issue|point)|(?:question|issue|point) (?:is|remains|stays) (?:still )?open|(?:not|n't) (?:yet )?(?:know|decided?|clear)(?: yet)? (?:whether|if)|to be decided
+    open (?:question|issue|point)|(?:question|issue|point) (?:(?:is|remains|stays) )?(?:still )?open|(?:not|\w+n't) (?:yet )?(?:decided?|clear|know yet)(?: yet)? (?:whether|if|how|who|when)|
+    we (?:do not|don't) (?:yet )?know (?:whether|if|how much)|to be decided|(?:still|remains) (?:unclear|undecided)|the question is,? (?:whether|if|do|how)
   amount: percent|per cent|euros?|dollars?|pounds?|\d+ ?[%€]|[$€£]\d+
   vague: i (?:think|guess|mean|thought|don't know)|you know|(?:kind|sort) of|whatever|stuff|or something
   in_meeting: |
@@ -86,4 +115,88 @@ cues:
     (?:the )?next (?:week|month|meeting|quarter)|(?:the )?end of (?:the |this |next )?(?:day|week|month|quarter|year|MONTH)|
     (?:the )?(?:twenty[- ]|thirty[- ])?\w+(?:st|nd|rd|th) of MONTH|\d{1,2}(?:st|nd|rd|th)? MONTH|MONTH (?:the )?(?:\d{1,2}(?:st|nd|rd|th)?|(?:twenty[- ])?(?:first|second|third|\w+th))|
     (?:with)?in \w+ (?:days?|weeks?)|(?<=by )(?:MONTH|noon)|\d{4}-\d\d-\d\d
+  crutch: |
+    (?<!do )(?<!if )(?<!as )(?<!let )(?<!did )you know(?! (?:the answer|about|of))|i mean|(?<!what )(?<!this )(?<!that )(?<!some )(?<!a )(?<!any )(?<!the )(?<!which )(?<!every )(?:sort|kind) of|
+    sorta|kinda|basically|(?<=, )like(?=,)|'kay
+  broken_off: |
+    (?<![Pp]lan )[b-df-hj-np-tvwyz]|[eou]|th|sh|wh|ch
+  choice: |
+    (?:we(?:'ll| will| won't| shall|(?:'re| are)(?: not| just| only| definitely)? (?:going to|gonna))|let's)(?: not| just| only| definitely| also| now)*(?: be)?[ ]
+    (?:us(?:e|ing)|keep|skip|drop|scrap|leave|stick|forget|include|incorporate|take|choose|pick|buy|hire|rent|sell(?:ing)?|launch|switch|move the|postpone|cancel|focus|aim|target|get rid|make (?:it|the|them)|go (?:with|for)|do the|(?:just )?have an?|put|add)|
+    we(?:'re| are)(?: not| just| only| now)? (?:using|keeping|sticking|dropping|leaving|including|selling|aiming|targeting|switching|focusing|moving the|cancelling|having)|
+    we (?:don't|do not|won't) (?:need|want)|we can (?:just )?(?:skip|forget|drop|scrap)|is out(?! of)|(?:is|are) ruled out
+  wish: |
+    we (?:\w+ )?(?:should|must|need|want|wanna|have to)|should (?:be|have)|has to|must be|let's
+  proposal: |
+    (?:we|you) (?:could|should|might)|(?:maybe|perhaps) we|what about|how about|what if|why (?:don't|not)|(?:i|we) (?:would )?(?:suggest|propose)|should we|shall we|let's|i'd (?:like to|say)
+  doubt: |
+    maybe|perhaps|might|could|possibly|probably|i wonder|consider\w*|would|or
+  condition: |
+    if|unless|suppose|whether|in case|depend\w*|for example|for instance|whatever|when you
+  procedure: |
+    discuss\w*|talk\w*|(?:a|to|'s|'ll) look|see|think(?:ing)? about|decide|presentations?|meeting|agenda|come back|move on|figure out|find out|a (?:break|minute|moment|second(?! \w)|chance|go)|in mind|into (?:account|consideration)|
+    whiteboard|slides?|time to|go (?:through|over|back)|let's say|know|turns?
+  reason: because|'cause|since|otherwise|that|what|which|why|how
+  outcome: will|won't|decided|agreed|chosen|chose|approved|rejected
+  commitment: |
+    we(?:'ll| will| won't| must|(?:'re| are)(?: \w+)? (?:going|gonna|\w+ing))|we (?:\w+ )?(?:have|need|want|got) to|we (?:\w+ )?(?:need|want|wanna|gotta)|
+    (?:it|that)(?:'s| is|'ll)(?: \w+)? (?:going to|gonna|be)|will (?:\w+ )?(?:be|have)|has to|must|definitely|requirements?|(?:they|management|the company) wants?
+  afterthought: |
+    (?<=\w),? (?:due to|because|in order to|which|so that)|(?<=[\w%)]),(?: (?:as|since|though|with|to(?= [a-z])|(?!including)[a-z]+ing))
+  next_task: |
+    (?<=, )and (?:\S+ ){0,5}?(?:you(?:'re| are) (?:gonna|going to)|you(?:'ll| will)|is (?:gonna|going to))
+  agreed_that: ^we agreed that
+  loose_end: ^(?:it|this|that|they|these|he|she|there)(?! (?:is|are|was|were) (?:a|an|no|\d+)\b)
+  order: |
+    ^(?:(?:please|be|just|also|then|now|to|mostly|try and|try to) )*(?!be\b|have\b|the\b|not\b|you\b|an?\b)(?P<verb>[a-z]+)(?= )
+  end_of_order: |
+    (?<=\w),? (?:so|because|'cause|but|i guess|i think|okay|right|please|and (?:then )?(?:i|you|we)\S*)|(?<=\w),(?= \w+[?.]$)
+  loose_ending: (?:the|a|an|of|on|in|to|and|for|with|about|is|what|how)$|,.*,
+  yeah: |
+    ^(?:yeah|yes|yep|sure|exactly|definitely|absolutely|of course)
+  objection: |
+    ^(?:(?:yeah|yes|okay|well|hmm),? )*(?:but|although|however|except)|^(?:well,? )?i(?: don't know|'m not (?:so )?sure)
+  we: |
+    we|our|let's
+  undoing: |
+    scrap (?:that|the)|change of plans?|chang\w+ (?:our|my|that|the) (?:minds?|decision|plan)|on second thoughts?|take that back|forget (?:that|the|what)|overturn\w*|is off|after all|correction
+  pronoun: |
+    ^(?:(?:so|and|but|then|well|okay|yeah|yes),? )*(?:it|that|this|they|these|those|he|she|which|because|'cause|or|otherwise|after that)(?! (?:was|is|has been) (?:agreed|decided))|
+    (?:it|them|that|this|these|those|one|there|here)(?=[,.?!]| (?:in|on|for|with|as|up|out|like|a|the (?!\w)))|the (?:question|issue|point|matter) open|of (?:it|them|that)
+  about_the_text: |
+    (?:the|this) (?:last line|conversation|transcript|speakers?|text|outcome|subject|remark)|to-do
+  unit: |
+    percen|euro|dollar|pound|cent|day|week|month|year|hour|minut
+  next_topic: |
+    next (?:topic|item|point|presentation|question)|mov(?:e|ing) on|let's (?:turn|talk about)|(?:another|one more) (?:thing|topic)|over to
+  leisure: |
+    beach|family|wife|husband|kids|children|park|lake|cinema|movies?|mountains|garden|friends|party|stay(?:ed)? (?:at )?home|tea|cake
+  handing_out: |
+    next (?:meeting|steps?|time|stage|phase)|actions?(?: items?)?|tasks?|assignments?|wrap (?:it |this |that )?up|to-?dos?|in the meantime|homework
+  doing: |
+    do(?:ing)?|mak(?:e|ing)|look(?:ing)?|think(?:ing)?|work(?:ing)?|design(?:ing)?|build(?:ing)?|produc(?:e|ing)|evaluat\w+|fill|put|try|concentrate|focus
+  change: |
+    from now on|starting|as of|no longer|will (?:be )?(?:clos|open|chang|mov|replac|end|start)\w*|new (?:rule|policy)
+  conclusion: |
+    conclu(?:de|des|sions?)|therefore|thus|in (?:summary|short)|(?:results|findings|this) (?:shows?|suggests?|means)|we (?:find|found|show)
+  advice: |
+    recommend\w*|should|ought to|advise\w*|we (?:propose|urge)
+  limitation: |
+    limitations?|future work|further (?:research|work|study)|remains? (?:open|unclear|unknown)|open question|(?:is|are) (?:unclear|unknown)|not yet known
+  design: |
+    we (?:chose|use|selected|opted)|(?:was|were) chosen|instead of|rather than|is based on|by design
+  requirement: |
+    must|shall|(?:is|are) required|requires?|needs? to|has to
+  risk: |
+    risks?|bugs?|fail(?:s|ed|ures?)?|crash\w*|known (?:issue|problem)s?|overheat\w*|unsafe|leaks?|malfunction\w*
+  engineering: |
+    \d+ ?(?:[kmg](?:b|hz)|ms|mm|v|ma|w|°c|bits?|bytes?)|api|protocol|interface|module|server|database|firmware|sensor|voltage|latency|driver
+  warning: |
+    ^(?:never|do not|don't|avoid|warning|caution)|be careful|make sure|watch out
+  step: |
+    ^(?:(?:first|then|next|now|finally|afterwards|after that|step \w+|\d+)[,.:]? )*(?:you )?
+    (?:open|click|press|select|choose|enter|type|run|install|add|remove|insert|connect|turn|set|put|place|take|cut|mix|pour|heat|wait|save|copy|create|check|hold|pull|push|tighten|loosen|unplug|plug|fill|rinse|switch|download|start|restart)|
+    ^(?:first|next|finally|step \w+)[,:]
+  trouble: |
+    if (?:\w+ ){1,5}(?:does not|doesn't|fails|won't|stays)|error message|troubleshoot\w*
 month: january|february|march|april|may|june|july|august|september|october|november|december

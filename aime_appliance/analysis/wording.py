@@ -1,0 +1,92 @@
+"""Turn a remark that code has spotted into a sentence that stands alone."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from aime_appliance.analysis.chunks import Sentence, tokens
+from aime_appliance.analysis.notes import Note, anchored, single
+from aime_appliance.analysis.writer import Writer
+from aime_appliance.errors import ContextOverflow
+
+CONTEXT_TOKENS = 60
+REACH = 8
+MAX_REMARK_SENTENCES = 3
+
+
+def worded(note: Note, sentences: Sequence[Sentence], writer: Writer) -> Note | None:
+    """None if neither the model's words nor the speaker's will do."""
+    main = note.evidence[0]
+    sentence = sentences[main]
+    if sentence.stands_alone and note.kind != "todo" and not sentence.has("proposal"):
+        return note
+    remark = _remark(main, sentences)
+    if note.kind == "todo" and (order := _as_an_order(remark, sentences)):
+        return replace(note, text=order)
+    if note.kind == "todo" and sentence.is_fluent and not sentence.has("pronoun"):
+        return note
+    lines = [*_context(main, sentences), " ".join(sentences[index].plain for index in remark)]
+    limit = 32 if sentence.tongue.code == "en" else 50
+    try:
+        written = writer.write(writer.preset.wording[note.kind], "\n".join(lines), sentence.tongue, limit)
+    except ContextOverflow:
+        written = None
+    window = range(max(main - REACH, 0), remark.stop)
+    for statement in single(written or [])[:1]:
+        found = anchored(statement._replace(label=note.kind), window, sentences, sentence.tongue, "", remark)
+        if found and found.text and _fits(found.text, note, sentence):
+            evidence = tuple(dict.fromkeys((*found.evidence[:2], *note.evidence[1:], *found.evidence[2:])))
+            return replace(note, text=found.text, evidence=evidence[:3])
+    return note if note.marked or (sentence.is_fluent and not sentence.has("pronoun")) else None
+
+
+def _as_an_order(remark: range, sentences: Sequence[Sentence]) -> str | None:
+    """ "You'll be working on the case" becomes "work on the case", where the language allows that."""
+    tongue, text = sentences[remark[0]].tongue, " ".join(sentences[index].plain for index in remark)
+    cues = (found for cue in ("own_task", "your_task", "named_task") for found in tongue.cues(cue, text))
+    rest = (
+        text[cue.end() :].strip()
+        if (cue := max(cues, key=lambda found: -found.start(), default=None))
+        else ""
+    )
+    if not (found := tongue.cue("order", rest)):
+        return None
+    verb, rest = rest[found.start("verb") : found.end("verb")], rest[found.end("verb") :]
+    if verb.endswith("ing"):
+        forms = (verb[:-3], verb[:-3] + "e", verb[:-4])
+        verb = next(
+            (form for form in forms if tongue.cue("work", f"{form} on") or tongue.cue("doing", form)), ""
+        )
+    order = verb + (rest[: end.start()] if (end := tongue.cue("end_of_order", rest)) else rest).rstrip(" ,.?")
+    clean = not any(tongue.cue(flaw, order) for flaw in ("pronoun", "vague", "loose_ending"))
+    return order if verb and clean and len(tongue.stems(order)) > 1 and len(order.split()) <= 20 else None
+
+
+def _remark(main: int, sentences: Sequence[Sentence]) -> range:
+    """A sentence may go on in the next line."""
+    stop, limit = main + 1, min(main + MAX_REMARK_SENTENCES, len(sentences))
+    while stop < limit and not sentences[stop - 1].text.endswith((".", "?", "!")):
+        if not sentences[stop].text[0].islower():
+            break
+        stop += 1
+    return range(main, stop)
+
+
+def _context(main: int, sentences: Sequence[Sentence]) -> list[str]:
+    """Only a remark that leans on what came before needs much of it."""
+    sentence = sentences[main]
+    room = CONTEXT_TOKENS * (2 if sentence.has("pronoun") or len(sentence.telling) < 3 else 1)
+    lines: list[str] = []
+    for earlier in reversed(sentences[max(main - REACH, 0) : main]):
+        if earlier.shown and (room := room - tokens(earlier.shown)) < 0 and lines:
+            break
+        lines[:0] = filter(None, [earlier.shown])
+    return lines
+
+
+def _fits(text: str, note: Note, sentence: Sentence) -> bool:
+    tongue = sentence.tongue
+    if note.kind == "question":
+        return text.endswith("?") or bool(tongue.cue("unresolved", text))
+    if note.kind == "point" and sentence.has("proposal") and not tongue.cue("hedge", text):
+        return False
+    return not text.endswith("?") and not tongue.cue("about_the_text", text)
