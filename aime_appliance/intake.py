@@ -28,8 +28,9 @@ def check(settings: Settings, options: Options) -> Options:
     """As they are stored: languages as codes, and None for what was left empty."""
     if options.speakers is not None and not 1 <= options.speakers <= MOST_SPEAKERS:
         raise BadInput(f"the number of speakers must be between 1 and {MOST_SPEAKERS}")
-    if name := (options.preset or "").strip().lower():
-        preset.load(name)
+    name = (options.preset or "").strip().lower()
+    if used := name or (options.analyse and settings.preset):
+        preset.load(used, settings.presets_folder)
     wishes = {
         wish: " ".join((getattr(options, wish) or "").split()) or None
         for wish in ("task", "report_type", "fact_criteria")
