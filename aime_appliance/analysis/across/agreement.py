@@ -29,14 +29,14 @@ def clashes(claim: str, evidence: str, language: Tongue) -> bool:
     )
     return (
         negations_differ
-        or _rival_figures(claim, evidence, language)
+        or rival_figures(claim, evidence, language)
         or _other_amount(claim, evidence, language)
         or _crossed(claim, evidence, language)
     )
 
 
 def replaced(claim: str, evidence: str, language: Tongue, loosely: bool = False) -> list[tuple[str, ...]]:
-    """The claim's words for which the evidence has others in the same place: "a wider set", "a narrower set"."""
+    """The claim's words for which the evidence has others in their place: "a wider set", "a narrower set"."""
     ours, theirs = _roots(claim, language), _roots(evidence, language)
     rivals = _content(evidence, language) - set(ours)
     found = []
@@ -96,7 +96,7 @@ def _stretches(roots: list[str], rivals: set[str]) -> Iterator[tuple[int, int]]:
                 yield start, end
 
 
-def _rival_figures(first: str, second: str, language: Tongue) -> bool:
+def rival_figures(first: str, second: str, language: Tongue) -> bool:
     """Each has a number that the other lacks, or each a month or a day."""
     both_ways = ((first, second), (second, first))
     numbers = (language.numbers(one, lone_ones=False) - language.numbers(other) for one, other in both_ways)

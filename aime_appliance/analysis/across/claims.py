@@ -52,9 +52,10 @@ class _Claim:
         doubted = []
         for quote in best:
             evidence = spoken(quote.lines)
-            if not self._model.bears_out(evidence, self._text):
+            parts = (self._text, evidence, self._language)
+            if agreement.rival_figures(*parts) or not self._model.bears_out(evidence, self._text):
                 doubted.append(quote)
-            elif agreement.follows(self._text, evidence, self._language, self._source):
+            elif agreement.follows(*parts, self._source):
                 later = self._overruling(quote)
                 return Judgement("inconclusive" if later else "supports", spans((later or quote).lines))
         against = next(filter(self._speaks_against, doubted), None)

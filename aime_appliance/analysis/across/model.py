@@ -13,7 +13,7 @@ from aime_appliance.analysis.tongue import Tongue
 from aime_appliance.protocol.models import Complete, Completion
 
 Ask = Callable[[Complete], Completion]
-WORD_TOKENS = 5
+WORD_TOKENS = 3
 SENTENCE_TOKENS = 70
 
 

@@ -117,5 +117,5 @@ def _verdicts(item: Item) -> Iterator[tuple[str, int | None, str]]:
 def _read(document: Document[T]) -> T | None:
     try:
         return document.read()
-    except Damaged:
+    except (Damaged, OSError):
         return None

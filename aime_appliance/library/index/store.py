@@ -14,7 +14,7 @@ from typing import TypeVar
 import msgspec
 
 from aime_appliance import files
-from aime_appliance.errors import AimeError, NotFound
+from aime_appliance.errors import AimeError, NotFound, explained
 from aime_appliance.library.index import rows, words
 from aime_appliance.library.index.rows import ITEM_BITS, Content
 from aime_appliance.library.items import Library
@@ -25,6 +25,7 @@ T = TypeVar("T")
 BATCH_SECONDS = 2  # a rebuild lets others in this often
 SETTLED_NS = 20_000_000  # a folder can change again within one tick of the file system's clock
 UNSETTLED = -1
+_FAULTS = (sqlite3.DatabaseError, msgspec.DecodeError, json.JSONDecodeError, UnicodeError, OSError)
 SCHEMA = """
     CREATE TABLE state(version TEXT, residue INTEGER);
     CREATE TABLE items(id INTEGER PRIMARY KEY, stamp INTEGER, title, created, language, counts);
@@ -86,8 +87,8 @@ class Store:
                     if db.execute("SELECT residue FROM state").fetchone()[0] == Residue.SECRET:
                         self._scrub(db)
                     return result
-            except (sqlite3.DatabaseError, msgspec.DecodeError, UnicodeError, json.JSONDecodeError) as error:
-                cause = getattr(error, "sqlite_errorname", type(error).__name__)
+            except _FAULTS as error:
+                cause = getattr(error, "sqlite_errorname", None) or str(explained(error))
                 log.info("the search index is dropped: %s", cause)
                 self._drop()
                 raise _Broken("the disk is full" if cause == "SQLITE_FULL" else cause) from None
