@@ -1,4 +1,4 @@
-"""Cross-check labelled claims: python -m benchmarks.across.claims DATA [CLAIMS.yaml]"""
+"""Cross-check labelled claims: python -m benchmarks.across.claims DATA [claims-first.yaml]"""
 
 import sys
 from collections import Counter
@@ -11,9 +11,9 @@ from aime_appliance.analysis.across.text import Text
 from benchmarks.across import rig
 
 
-def main(data, labelled=Path(__file__).with_name("claims.yaml")):
+def main(data, labelled="claims.yaml"):
     model, results = rig.model(), Counter()
-    for name, groups in yaml.safe_load(Path(labelled).read_text()).items():
+    for name, groups in yaml.safe_load(Path(__file__).with_name(labelled).read_text()).items():
         transcript = rig.transcript(Path(data, name))
         source = Text(transcript)
         for label, group in groups.items():

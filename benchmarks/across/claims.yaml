@@ -1,53 +1,60 @@
-# Model-written and model-labelled claims, for measuring only. Prompts and rules are tried on claims-tuning.yaml.
-documents/scrum-guide-2020.pdf:
+# Model-written and model-labelled claims, for measuring only. No prompt or rule has been tried on them.
+documents/paper-two-column.pdf:
   supports:
-    - A Scrum Team usually has 10 or fewer people.
-    - Nobody but the Product Owner can cancel a Sprint.
-    - Sprints last one month or less.
-    - The Product Owner is a single person.
-    - The Scrum Master is accountable for how effective the Scrum Team is.
-    - The Product Owner may delegate the ordering of the Product Backlog to others.
+    - S2ORC contains 81.1M academic papers in English.
+    - Structured full text is available for 8.1M open access papers.
+    - S2ORC aggregates papers from hundreds of publishers and digital archives.
   contradicts:
-    - A Scrum Team typically has 20 or fewer people.
-    - The Product Owner is a committee.
-    - Only the Scrum Master has the authority to cancel the Sprint.
-    - A Scrum Team is divided into sub-teams.
-    - Smaller teams communicate worse and are less productive.
+    - S2ORC is a corpus of 18.1M English-language academic papers.
+    - Citations are not linked to bibliography entries.
+    - S2ORC is the smallest publicly available collection of machine-readable academic text.
   inconclusive:
-    - The Scrum Master earns more than the Developers.
-    - Most Scrum Teams use Jira to manage the Product Backlog.
-    - The Danube flows through ten countries.
+    - Building S2ORC cost two million dollars.
+meetings/ami-IS1003b.txt:
+  supports:
+    - 75 percent of the users find most remote controls ugly.
+    - Only ten percent of the buttons are actually used.
+    - Remote controls often get lost in the room.
+  contradicts:
+    - Forty percent of users would spend more money if remote controls were not so ugly.
+    - Remote controls are never lost in the room.
+  inconclusive:
+    - The remote control will be assembled in Vietnam.
+    - The project manager owns a sailing boat.
 meetings/de-bundestag-19-122-top24.txt:
   supports:
-    - Für die Aussprache sind 60 Minuten vorgesehen.
-    - Vor allem junge Menschen wandern aus den ländlichen Räumen ab.
-    - Zehntausende Landwirte haben Anfang der Woche demonstriert.
-    - Die Landwirte sind mit Treckern in die Großstädte gefahren.
-    - Die Abwanderung führt zu einer Überalterung auf dem Land.
+    - Der Investitionsrückstand der Kommunen liegt bei 138 Milliarden Euro.
+    - Der Bund hat 5 Milliarden Euro für den DigitalPakt Schule bereitgestellt.
+    - Viele Kommunen sind überschuldet.
+    - Das neue Fördersystem bündelt 22 Förderprogramme.
+    - Die Grundsteuerreform wurde letzte Woche beschlossen.
   contradicts:
-    - Für die Aussprache sind 90 Minuten vorgesehen.
-    - Anfang der Woche gab es keine Demonstrationen von Landwirten.
-    - Den Antrag der Abgeordneten Enrico Komning und Tino Chrupalla hat die Fraktion der SPD eingebracht.
-    - Vor allem alte Menschen wandern aus den ländlichen Räumen ab.
-    - Die Landwirte sind mit dem Zug in die Großstädte gefahren.
+    - Jährlich fließen 9,5 Milliarden Euro an deutsche Landwirte.
+    - Im Fördersystem werden 6 Förderprogramme aus 22 Ministerien zusammengefasst.
+    - Die Schere zwischen armen und reichen Kommunen geht nicht weiter auseinander.
+    - Seit Rot-Rot-Grün in Thüringen regiert, werden mehr Mittel abgerufen.
+    - Die Finanzlage vieler Städte und Gemeinden ist hervorragend.
   inconclusive:
-    - Der Milchpreis ist in Dänemark um 12 Prozent gestiegen.
-    - Stefan Keuter besitzt einen Bauernhof in Bayern.
-    - Die Zugspitze ist der höchste Berg Deutschlands.
+    - Die Kommunen geben ihr Geld vor allem für Opernhäuser aus.
+    - Oliver Wittke hat Medizin studiert.
+    - Der Rhein entspringt in der Schweiz.
+documents/ru-gdp-tables.pdf:
+  supports:
+    - Япония входит в число мировых лидеров по ВВП.
+    - Есть несколько методов расчета ВВП.
+  contradicts:
+    - Личный труд на себя берется в расчет.
+    - ВВП выражает стоимость товаров, произведенных в стране за пять лет.
+  inconclusive:
+    - Инфляция в Аргентине превысила 50 процентов.
 meetings/ru-kremlin-52916.txt:
   supports:
-    - Больше половины сотрудников созданных лабораторий составляют исследователи до 35 лет.
-    - Программа мегагрантов рассчитана до 2020 года.
-    - Почти три тысячи молодых специалистов получили опыт работы с лучшими учёными мира.
-    - Советский Союз был научной сверхдержавой.
-    - В 90-е годы произошла массовая утечка мозгов.
+    - В Англии есть проекты, которые прослеживают тысячи семей.
+    - Грантовое финансирование не решает проблему стабильности.
+    - Теперь можно расшифровывать целые геномы отдельных людей.
   contradicts:
-    - Программа рассчитана на период до 2030 года.
-    - Более половины сотрудников созданных лабораторий – исследователи старше 60 лет.
-    - Советский Союз не был научной сверхдержавой.
-    - По публикационной активности страна находится в первой десятке.
-    - Любой грант – это долгосрочное финансирование.
+    - Есть коллектив из 610 человек, представляющий все области современной науки.
+    - Грантовое финансирование решает проблему стабильности.
   inconclusive:
-    - Лаборатории закупают оборудование в основном в Бразилии.
-    - Каждый аспирант получает бесплатный проездной билет.
-    - Байкал – самое глубокое озеро в мире.
+    - Геном пшеницы расшифровали в Австралии.
+    - Школьники в «Сириусе» изучают японский язык.

@@ -1,25 +1,18 @@
 """What the benchmarks of judgement share: sources as Aime reads them, and the LLM at AIME_LLM_URL."""
 
-import hashlib
-import json
 import os
 import subprocess
 import sys
-from collections import Counter
 from functools import cache
 from pathlib import Path
 
-import msgspec
-
 from aime_appliance import config
 from aime_appliance.analysis.across.model import Model
-from aime_appliance.engines.lan import LanServer
 from aime_appliance.library.items import Library
-from aime_appliance.protocol.models import Completion
+from benchmarks import replies
 
-KEPT = Path(__file__).parents[2] / ".cache/across"
-os.environ["AIME_HOME"] = str(KEPT / "home")
-spent = Counter()
+os.environ["AIME_HOME"] = str(Path(__file__).parents[2] / ".cache/across/home")
+spent = []
 
 
 @cache
@@ -35,24 +28,17 @@ def quoted(transcript, spans):
     return " / ".join(transcript.passages[span.passage].text[span.first : span.last] for span in spans)
 
 
+def _ask(request):
+    spent.append(reply := replies.ask(request))
+    if os.environ.get("VERBOSE"):
+        print(f"    {request.prompt!r} -> {reply.text!r}")
+    return reply
+
+
 def model():
-    """Replies are kept by prompt: remove .cache/across before measuring another model."""
-    server = LanServer(Path(), config.load())
-
-    def ask(request):
-        kept = KEPT / f"{hashlib.sha256(msgspec.json.encode(request)).hexdigest()}.json"
-        if not kept.exists():
-            KEPT.mkdir(parents=True, exist_ok=True)
-            kept.write_bytes(msgspec.json.encode(server(request)))
-        reply = Completion(**json.loads(kept.read_bytes()))
-        spent.update(calls=1, read=reply.prompt_tokens, written=reply.generated_tokens)
-        if os.environ.get("VERBOSE"):
-            print(f"    {request.prompt.rpartition(chr(10))[0]!r} -> {reply.text!r}")
-        return reply
-
-    return Model(ask)
+    return Model(_ask)
 
 
 def cost():
-    seconds = spent["read"] / 55 + spent["written"] / 5
-    return f"{spent['calls']} calls, {spent['read']} tokens read, {spent['written']} written: {seconds:.0f} board seconds"
+    read = sum(reply.prompt_tokens for reply in spent)
+    return f"{len(spent)} calls, {read} tokens read, {sum(map(replies.board_seconds, spent)):.0f} board seconds"
