@@ -9,8 +9,9 @@ from msgspec.structs import replace
 
 from aime_appliance import config, files
 from aime_appliance.config import Settings
-from aime_appliance.errors import AimeError, BadInput
+from aime_appliance.errors import AimeError, BadInput, explained
 
+UNREADABLE = "the settings cannot be read, so the last good ones are in use"
 # In a process of its own: telling the file's encoding would hold 30 MB of the recorder's memory for good.
 LOAD = """
 import sys, msgspec
@@ -39,8 +40,8 @@ class SettingsFile:
             try:
                 self._settings = _load_apart() if version else config.load()
                 self.fault, self._unsaved = None, True
-            except AimeError as error:
-                self.fault = f"the settings cannot be read, so the last good ones are in use: {error}"
+            except Exception as error:  # whatever it is, a meeting may be under way
+                self.fault = f"{UNREADABLE}: {explained(error)}"
         if self._unsaved:
             with suppress(OSError):  # the disk is full, or the folder is not made yet
                 self._last_good.write(self._settings)
@@ -49,7 +50,7 @@ class SettingsFile:
 
 
 def _version() -> tuple[int, int, int] | None:
-    with suppress(FileNotFoundError):
+    with suppress(OSError):
         found = config.path().stat()
         return found.st_ino, found.st_ctime_ns, found.st_size
     return None
