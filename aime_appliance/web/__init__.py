@@ -1,1 +1,1 @@
-"""The status page."""
+"""The page on the phone, and its JSON API."""

@@ -1,74 +1,97 @@
-"""The routes, and what guards them."""
+"""Every route behind the same guards, and the one place where a value or an error becomes a reply."""
 
+import gzip
+import hashlib
+import importlib
 import logging
-import re
+import pkgutil
 from collections.abc import Callable
-from importlib.resources import files
 
 import msgspec
-from bottle import Bottle, HTTPError, HTTPResponse, SimpleTemplate, request, response
+from bottle import Bottle, HTTPError, HTTPResponse, request, response
 
-from aime_appliance.config import Settings
-from aime_appliance.errors import explained
-from aime_appliance.protocol.status import gather
+from aime_appliance import errors
+from aime_appliance.web import guards, rendering, routes
+from aime_appliance.web.routing import TABLE, Page, Route, page
+from aime_appliance.web.site import Site
 
 log = logging.getLogger(__name__)
 
-# Any port, for SSH tunnels. Any other name could be a website that points its DNS at this machine.
-OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost\.?|\[::1\])(:[0-9]+)?", re.IGNORECASE)
-HEADERS = {
-    "Cache-Control": "no-store",
-    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'",
-    "Referrer-Policy": "no-referrer",
-    "X-Content-Type-Options": "nosniff",
-}
+STATUS_OF = {errors.NotFound: 404, errors.BadInput: 400, errors.Unavailable: 503}
+OWN_WORDS = {404: "there is no such page", 405: "this address does not take that method"}
+WORTH_COMPRESSING = 1000
+
+for module in pkgutil.iter_modules(routes.__path__):
+    importlib.import_module(f"{routes.__name__}.{module.name}")
 
 
-def create_app(settings: Settings) -> Bottle:
-    page = SimpleTemplate(files(__package__).joinpath("status.tpl").read_text("utf-8"))
+def create_app(site: Site) -> Bottle:
     app = Bottle()
-    app.add_hook("before_request", _refuse_foreign_host)
-    app.add_hook("after_request", lambda: response.headers.update(HEADERS))
-    app.install(_explaining)
-    app.default_error_handler = _error_as_text
-    app.get("/", callback=lambda: page.render(status=gather(settings), clock=_clock))
-    app.get("/api/status", callback=lambda: _json(gather(settings)))
-    app.get("/api/alive", callback=lambda: HTTPResponse(status=204))
+    app.add_hook("before_request", guards.refuse_strangers)
+    app.default_error_handler = _error
+    for route in TABLE:
+        app.route(route.path, route.method, _guarded(site, route))
     return app
 
 
-def _refuse_foreign_host() -> None:
-    if not OWN_HOST.fullmatch(request.environ.get("HTTP_HOST", "")):
-        raise HTTPError(403, "Open this page as 127.0.0.1 or localhost.")
-
-
-def _explaining(route: Callable[..., object]) -> Callable[..., object]:
-    """Bottle would log a foreign exception's message, which could quote a meeting."""
-
-    def guarded(**arguments: str) -> object:
+def _guarded(site: Site, route: Route) -> Callable[..., object]:
+    def answer(**parts: object) -> object:
         try:
-            return route(**arguments)
+            if not route.public and not guards.caller(site.phones):
+                raise HTTPError(401, "this device is not paired", WWW_Authenticate="Bearer")
+            return _reply(route.answer(site, **parts))
         except HTTPResponse:
             raise
-        except Exception as error:
-            failure = explained(error)
-            log.error("%s", failure)
-            return HTTPError(500, str(failure))
+        except Exception as error:  # Bottle would log a foreign message, which could quote a meeting
+            failure = errors.explained(error)
+            if failure is not error:
+                log.error("%s", failure)
+            status = next((code for kind, code in STATUS_OF.items() if isinstance(failure, kind)), 500)
+            raise HTTPError(status, str(failure), exception=failure) from None
 
-    return guarded
-
-
-def _error_as_text(error: HTTPError) -> str:
-    response.content_type = "text/plain; charset=utf-8"
-    response.headers.update(HEADERS)
-    return f"{error.body}\n"
+    return answer
 
 
-def _json(value: object) -> bytes:
-    response.content_type = "application/json"
-    return msgspec.json.encode(value)
+def _reply(value: object) -> object:
+    if isinstance(value, HTTPResponse):
+        value.headers.update(guards.HEADERS | dict(value.headers))
+        if isinstance(value.body, bytes) and value.status_code == 200:
+            value.body = _compressed(value.body, value)
+        return value
+    response.headers.update(guards.HEADERS)
+    if value is None:
+        response.status = 204
+        return b""
+    if not isinstance(value, Page):
+        response.content_type = "application/json"
+        return _compressed(msgspec.json.encode(value), response)
+    content = rendering.render(value)
+    response.headers["ETag"] = tag = f'"{hashlib.sha256(content).hexdigest()[:16]}"'
+    if request.get_header("If-None-Match") == tag and response.status_code == 200:
+        response.status = 304
+        return b""
+    return _compressed(content, response)
 
 
-def _clock(seconds: float) -> str:
-    minutes, second = divmod(int(seconds), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{second:02}"
+def _compressed(content: bytes, reply: HTTPResponse) -> bytes:
+    textual = not reply.content_type or any(kind in reply.content_type for kind in ("text", "json", "svg"))
+    if (
+        not textual
+        or len(content) < WORTH_COMPRESSING
+        or "gzip" not in request.get_header("Accept-Encoding", "")
+    ):
+        return content
+    reply.headers.update({"Content-Encoding": "gzip", "Vary": "Accept-Encoding"})
+    return gzip.compress(content, 4)
+
+
+def _error(error: HTTPError) -> object:
+    """JSON for programs; for people, the pairing page or a page that says what went wrong."""
+    message = error.body if error.exception else OWN_WORDS.get(error.status_code, error.body)
+    wants_json = request.path.startswith("/api/") or request.environ.get("HTTP_ACCEPT") == "application/json"
+    if wants_json or error.status_code == 403:
+        kind = {"kind": type(error.exception).__name__} if error.exception else {}
+        return _reply({"error": rendering.words().message(message)} | kind)
+    if error.status_code == 401:
+        return _reply(page("pair", paired=False))
+    return _reply(page("error", message=message))

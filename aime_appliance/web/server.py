@@ -1,55 +1,61 @@
-"""The HTTP server's life: bind, serve, prove alive, stop."""
+"""The web service's life: bind, serve, prove alive, stop."""
 
-import errno
 import logging
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from http.client import HTTPConnection, HTTPException
+from pathlib import Path
 
-from cheroot import wsgi
-
+from aime_appliance import config
 from aime_appliance.config import Settings
 from aime_appliance.errors import AimeError
-from aime_appliance.protocol.web import GetAddress
+from aime_appliance.protocol.web import GetAddress, Invite
 from aime_appliance.service import Handlers
 from aime_appliance.web.app import create_app
+from aime_appliance.web.listener import listening
+from aime_appliance.web.names import LOOPBACK
+from aime_appliance.web.site import READING_SECONDS, Site
 
 log = logging.getLogger(__name__)
 
-LOOPBACK = "127.0.0.1"
-
 
 class Web:
-    def __init__(self, port: int) -> None:
-        self._port = port
-        self.address = f"http://{LOOPBACK}:{port}"
-        self.handlers: Handlers = {GetAddress: lambda *_: self.address}
+    def __init__(self, site: Site) -> None:
+        self.site = site
+        self.handlers: Handlers = {
+            GetAddress: lambda *_: next(iter(site.network_addresses()), site.local_address),
+            Invite: lambda *_: site.invite(),
+        }
 
     def healthy(self) -> bool:
         try:
-            with closing(HTTPConnection(LOOPBACK, self._port, timeout=5)) as connection:
-                connection.request("GET", "/api/alive")
-                return connection.getresponse().status == 204
+            with closing(HTTPConnection(LOOPBACK, self.site.port, timeout=5)) as connection:
+                connection.request("GET", "/api/status")
+                return connection.getresponse().status == 401
         except (OSError, HTTPException):
             return False
 
 
 @contextmanager
 def serving(settings: Settings) -> Iterator[Web]:
-    server = wsgi.Server((LOOPBACK, settings.port), create_app(settings), request_queue_size=64)
-    server.max_request_header_size = server.max_request_body_size = 2**16
-    try:
-        server.prepare()
-    except OSError as error:  # cheroot keeps the cause only as text
-        cause = "is taken" if f"[Errno {errno.EADDRINUSE}]" in str(error) else "is not open to this user"
-        raise AimeError(
-            f"port {settings.port} {cause}: choose another with --port or the setting 'port'"
-        ) from None
-    threading.Thread(target=server.serve).start()
-    try:
-        web = Web(int(server.bind_addr[1]))
-        log.info("the page is at %s", web.address)
-        yield web
-    finally:
-        server.stop()
+    site = Site(settings)
+    app = create_app(site)
+    with ExitStack() as stack:
+        site.port = stack.enter_context(listening(app, LOOPBACK, settings.port))
+        if settings.lan == "on" or (settings.lan == "auto" and Path(settings.home) == config.BOX_HOME):
+            site.https_port = stack.enter_context(
+                listening(app, "0.0.0.0", settings.https_port, site.certificates)
+            )
+        leaving = threading.Event()
+        stack.callback(leaving.set)
+        threading.Thread(target=_take_readings, args=(site, leaving), daemon=True).start()
+        log.info("the page is at %s", ", ".join([site.local_address, *site.network_addresses()[:1]]))
+        yield Web(site)
+
+
+def _take_readings(site: Site, leaving: threading.Event) -> None:
+    while not leaving.is_set():
+        with suppress(AimeError):
+            site.take_reading()
+        leaving.wait(READING_SECONDS)

@@ -1,0 +1,124 @@
+"""Facts, comparisons and cross-checks."""
+
+from itertools import islice
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from aime_appliance import config
+from aime_appliance.errors import BadInput
+from aime_appliance.library import studies
+from aime_appliance.library.index import Index
+from aime_appliance.library.index.facts import TAGS
+from aime_appliance.library.listing import Entry, listed
+from aime_appliance.protocol.corrections import DeleteFinding, correct
+from aime_appliance.protocol.knowledge import Fact, Order, Statistics
+from aime_appliance.web.routes.uploads import added
+from aime_appliance.web.routing import Page, body, checked, fields, page, query, route
+from aime_appliance.web.site import Site
+
+OFFERED_ITEMS = 100
+
+
+class Filter(Struct):
+    q: str = ""
+    item: int | None = None
+    tag: str = ""  # or several, with commas between
+    verdict: str | None = None
+    limit: int = 50
+
+
+class Chosen(Struct):
+    item: int | None = None
+    fact: str | None = None
+
+
+@route("GET /facts")
+def facts_screen(site: Site) -> Page:
+    asked, found, problem = query(Filter), [], None
+    try:
+        found = facts(site)
+    except BadInput as error:
+        problem = str(error)
+    return page("facts", facts=found, problem=problem, asked=asked, tags=TAGS, counts=statistics(site))
+
+
+@route("GET /facts/<name>")
+def fact_sheet(site: Site, name: str) -> Page:
+    return page("sheets/fact", fact=fact(site, name))
+
+
+@route("GET /library/compare")
+def compare_sheet(site: Site) -> Page:
+    chosen = query(Chosen).item
+    return page("sheets/compare", entries=_offered(site, chosen), chosen=chosen)
+
+
+@route("GET /library/crosscheck")
+def crosscheck_sheet(site: Site) -> Page:
+    name, settings = query(Chosen).fact, config.load()
+    return page(
+        "sheets/crosscheck",
+        entries=_offered(site, None),
+        fact=fact(site, name) if name else None,
+        outside=settings.outside_sources,
+        research=settings.outside_sources and settings.search_service,
+    )
+
+
+@route("POST /library/crosscheck")
+def consent_sheet(site: Site) -> Page:
+    order = body(Order)
+    leaving = studies.outgoing(config.load(), site.library, order)
+    return page(
+        "sheets/consent", leaving=leaving, order=msgspec.to_builtins(order) | {"agreed": bool(leaving)}
+    )
+
+
+@route("GET /api/facts")
+def facts(site: Site) -> list[Fact]:
+    asked = query(Filter)
+    tags = tuple(filter(None, asked.tag.split(",")))
+    return Index(site.library).facts(
+        asked.q, item=asked.item, tags=tags, verdict=asked.verdict, limit=asked.limit
+    )
+
+
+@route("GET /api/facts/statistics")
+def statistics(site: Site) -> Statistics:
+    return Index(site.library).statistics()
+
+
+@route("GET /api/facts/<name>")
+def fact(site: Site, name: str) -> Fact:
+    return Index(site.library).fact(name)
+
+
+@route("DELETE /api/facts/<name>")
+def delete_fact(site: Site, name: str) -> None:
+    found = fact(site, name)
+    correct(site.settings, DeleteFinding(found.item, found.key))
+
+
+@route("POST /api/comparisons")
+def compare(site: Site) -> dict[str, Any]:
+    return added(studies.compare(site.library, body(Order)))
+
+
+@route("POST /api/crosschecks/outgoing")
+def outgoing(site: Site) -> list[dict[str, str]]:
+    return [each._asdict() for each in studies.outgoing(config.load(), site.library, body(Order))]
+
+
+@route("POST /api/crosschecks")
+def crosscheck(site: Site) -> dict[str, Any]:
+    given = fields()
+    agreed = given.pop("agreed", False) is True
+    return added(studies.crosscheck(config.load(), site.library, checked(given, Order), agreed=agreed))
+
+
+def _offered(site: Site, first: int | None) -> list[Entry]:
+    newest = (listed(item) for item in site.library if item.id != first)
+    usable = (entry for entry in newest if entry.state == "done" and entry.kind not in studies.KINDS)
+    return [*([listed(site.library[first])] if first else []), *islice(usable, OFFERED_ITEMS)]
