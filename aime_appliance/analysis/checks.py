@@ -13,7 +13,7 @@ _CLAUSE_END = re.compile(r"[,;:.!?]\s+|\s[-–—]\s|\s(?:but|because|so|and|abe
 def supported(
     text: str, evidence: str, context: str, tongue: Tongue, new_words: float = NEW_WORD_SHARE
 ) -> bool:
-    """Names, figures, dates, directions and negations must agree with the evidence. Other words may lie around it."""
+    """Names, figures, dates, directions and negations must be the evidence's. Other words may lie near it."""
     said = tongue.stems(f"{evidence} {context}")
     new = tongue.stems(text) - tongue.wording - said
     clauses = [tongue.stems(clause) for clause in _CLAUSE_END.split(text)]

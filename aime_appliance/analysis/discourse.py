@@ -65,7 +65,7 @@ class Discourse:
         return self.assent(index)
 
     def commits(self, index: int) -> bool:
-        """Firm enough to bear out a model that saw a decision: a plain "we will", or "we should" and a yes."""
+        """Firm enough to bear out a model that saw a decision: "we will", or "we should" and a yes."""
         sentence = self.sentences[index]
         if self.settles(index) or self.acceptance(index):
             return True
@@ -102,9 +102,9 @@ class Discourse:
         """The first yes or no, unless another proposal comes before it."""
         for reply in self.replies(index):
             sentence = self.sentences[reply]
-            if not self._same_voice(index, reply) or self.settles(reply):
-                if sentence.has("refusal") or self._assents(reply):
-                    return reply
+            answers = not self._same_voice(index, reply) or self.settles(reply)
+            if answers and (sentence.has("refusal") or self._assents(reply)):
+                return reply
             if sentence.has("hedge") or sentence.has("resolve"):
                 break
         return None
@@ -125,6 +125,7 @@ def _leads(cue: str, sentence: Sentence) -> bool:
 def _asserts(cue: str, sentence: Sentence) -> bool:
     """Whether nothing before the cue in its clause takes it back."""
     found = sentence.tongue.cues(cue, sentence.plain)[0]
-    clause = re.split(r"[,;:]", sentence.plain[: found.start()])[-1]
-    doubts = ("negation", "hedge", "unresolved", "condition")
-    return not any(sentence.tongue.cue(doubt, clause) for doubt in doubts)
+    before = sentence.plain[: found.start()]
+    clause = re.split(r"[,;:]", before)[-1]
+    doubtful = any(sentence.tongue.cue(doubt, clause) for doubt in ("negation", "hedge", "unresolved"))
+    return not doubtful and not sentence.tongue.cue("condition", before)

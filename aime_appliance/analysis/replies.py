@@ -14,7 +14,8 @@ _LABELS: dict[Label, str] = {
     "decision": r"decisions?|decided|entscheidung(?:en)?|beschl[uü]sse?|решени[ея]",
     "todo": r"to.?dos?|tasks?|actions?(?:.items?)?|aufgaben?|задач[аи]",
     "question": r"(?:open.)?questions?|open|(?:offene.)?fragen?|(?:открыт\w+.)?вопросы?",
-    "point": r"(?:key.)?points?|facts?(?: (?:or|and) conclusions)?|conclusions?|notes?|kernpunkte?|punkte?|fakt(?:en)?|факты?|пункт|тезисы?",
+    "point": r"(?:key.)?points?|facts?|results?|conclusions?|notes?|"
+    r"kernpunkte?|punkte?|fakt(?:en)?|факты?|пункт|тезисы?",
 }
 _ANY_LABEL = "|".join(f"(?P<{label}>{pattern})" for label, pattern in _LABELS.items())
 _LABELLED = re.compile(rf"(?:{_ANY_LABEL})(?: \d+)?\s*(?::|$|\s[-–]\s)\s*", re.IGNORECASE)

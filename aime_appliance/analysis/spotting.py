@@ -85,7 +85,7 @@ def _revises(index: int, talk: Discourse, decided: set[str]) -> bool:
     if sentence.asks or sentence.has("hedge") or sentence.has("condition") or talk.is_opposed(index):
         return False
     shared = decided & (sentence.telling | talk.sentences[index - 1].telling)
-    return (talk.follows("undoing", index, 1) and bool(shared)) or (len(shared) > 1 and sentence.has("resolve"))
+    return bool(shared) if talk.follows("undoing", index, 1) else len(shared) > 1 and sentence.has("resolve")
 
 
 def _cued(sentence: Sentence, preset: Preset) -> Kind | None:

@@ -20,7 +20,7 @@ MAX_DECISIONS = 4
 
 
 class Summary:
-    """`course` has a line for each chunk. What is written must follow from `topics` and the notes that stand."""
+    """`course` has a line for each chunk. All must follow from `topics` and the notes that stand."""
 
     def __init__(
         self, course: list[str], topics: list[str], notes: list[Note], tongue: Tongue, writer: Writer

@@ -78,7 +78,8 @@ class Tongue:
             for name, pattern in known.cues.items()
         }
         self._cues = {
-            name: re.compile(rf"(?<!\w)(?:{p})(?:(?!\w)|(?<=\W))") for name, p in self.patterns.items()
+            name: re.compile(rf"(?:(?<!\w)|(?=\W))(?:{p})(?:(?!\w)|(?<=\W))")
+            for name, p in self.patterns.items()
         }
 
     def cue(self, name: str, text: str) -> re.Match[str] | None:

@@ -11,6 +11,7 @@ from aime_appliance.errors import ContextOverflow
 CONTEXT_TOKENS = 60
 REACH = 8
 MAX_REMARK_SENTENCES = 3
+_TASK_CUES = ("own_task", "your_task", "named_task")
 
 
 def worded(note: Note, sentences: Sequence[Sentence], writer: Writer) -> Note | None:
@@ -42,7 +43,7 @@ def worded(note: Note, sentences: Sequence[Sentence], writer: Writer) -> Note | 
 def _as_an_order(remark: range, sentences: Sequence[Sentence]) -> str | None:
     """ "You'll be working on the case" becomes "work on the case", where the language allows that."""
     tongue, text = sentences[remark[0]].tongue, " ".join(sentences[index].plain for index in remark)
-    cues = (found for cue in ("own_task", "your_task", "named_task") for found in tongue.cues(cue, text))
+    cues = (found for cue in _TASK_CUES for found in tongue.cues(cue, text))
     rest = (
         text[cue.end() :].strip()
         if (cue := max(cues, key=lambda found: -found.start(), default=None))
@@ -65,7 +66,7 @@ def _remark(main: int, sentences: Sequence[Sentence]) -> range:
     """A sentence may go on in the next line."""
     stop, limit = main + 1, min(main + MAX_REMARK_SENTENCES, len(sentences))
     while stop < limit and not sentences[stop - 1].text.endswith((".", "?", "!")):
-        if not sentences[stop].text[0].islower():
+        if not sentences[stop].text[0].islower() or any(map(sentences[stop].has, _TASK_CUES)):
             break
         stop += 1
     return range(main, stop)

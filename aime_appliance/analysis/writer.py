@@ -34,7 +34,8 @@ class Writer:
         self.failure: ModelFailed | None = None
         self.answered = False
         self._ask = ask
-        self.focus = f"\nPay special attention to this: {task}" if task else ""
+        plain_task = _PLACEHOLDER.sub(r"\1", task or "")
+        self.focus = f"\nPay special attention to this: {plain_task}" if task else ""
         self._hints = hints
         self._correct = correct
         self.room = int(

@@ -1,0 +1,32 @@
+"""The LLM at AIME_LLM_URL, with its replies kept by prompt. Remove .cache/replies to measure another model."""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+
+import msgspec
+
+from aime_appliance import config
+from aime_appliance.engines.lan import LanServer
+from aime_appliance.protocol.models import Completion
+
+KEPT = Path(__file__).parents[1] / ".cache/replies"
+READ_RATE, WRITE_RATE = 55, 5  # tokens a second, as published for a 4B model on the RK3588's NPU
+
+
+@cache
+def _server():
+    return LanServer(Path(), config.load())
+
+
+def ask(request):
+    kept = KEPT / hashlib.sha256(msgspec.json.encode(request)).hexdigest()
+    if not kept.exists():
+        KEPT.mkdir(parents=True, exist_ok=True)
+        kept.write_bytes(msgspec.json.encode(_server()(request)))
+    return msgspec.json.decode(kept.read_bytes(), type=Completion)
+
+
+def board_seconds(spent):
+    """Of a completion, or of an item's statistics."""
+    return spent.prompt_tokens / READ_RATE + spent.generated_tokens / WRITE_RATE
