@@ -11,7 +11,7 @@ from pathlib import Path
 # A setting that is not listed counts as private.
 HARMLESS = re.compile(
     r"recogniser|(output_)?language|llm|llm_context|threads|cooling|mic|button_\w+|led|port|models"
-    r"|\w+_(mb|days|minutes|hours)"
+    r"|lan|https_port|outside_sources|\w+_(mb|days|minutes|hours)"
 )
 SETTING = re.compile(r"""^\s*["']?(\w+)["']?\s*=\s*("[^"]*"|'[^']*'|\S*)""", re.MULTILINE)
 CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")

@@ -5,6 +5,7 @@
 trial_seconds=70 # longer than any service's watchdog
 release_files=(aime_appliance docs overlays scripts systemd LICENSE README.md pyproject.toml setup.cfg)
 declare -A system_files=(
+    [avahi.service]=etc/avahi/services/aime.service
     [sleep.conf]=etc/systemd/sleep.conf.d/aime.conf
     [sysusers.conf]=etc/sysusers.d/aime.conf
     [tmpfiles.conf]=etc/tmpfiles.d/aime.conf

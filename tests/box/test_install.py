@@ -11,11 +11,12 @@ def make_board(box, name="radxa,rock-5b", driver="0.9.8"):
         box.put("sys/module/rknpu/version", f"{driver}\n")
 
 
-def test_install_fetches_models_starts_the_units_and_ends_with_the_doctor(box):
+def test_install_fetches_models_starts_the_units_and_ends_with_the_doctor_and_a_link(box):
     output = box.run("install")
     assert box.calls("aime models")
     assert box.calls("systemctl start aime.target")
-    assert box.calls()[-1] == "aime doctor"
+    assert box.calls()[-2:] == ["aime doctor", "aime pair"]
+    assert (box.root / "etc/avahi/services/aime.service").exists()
     assert (box.root / "usr/local/bin/aime").exists()
     assert (box.root / "usr/local/lib/systemd/system/aime-.service.d/sandbox.conf").exists()
     assert config.load().models_folder == box.home / "models"

@@ -3,7 +3,7 @@
 import json
 import re
 import shutil
-from functools import partial
+from functools import cached_property, partial
 
 from aime_appliance.library.item import Item
 from aime_appliance.records import FINAL_STATES, SAMPLE_RATE
@@ -35,9 +35,14 @@ class Box(Machine):
             f"setpriv --reuid=owner --regid=users --init-groups env HOME=/nonexistent aime {arguments}"
         )
 
+    @cached_property
+    def token(self):
+        return self.aime("pair --token")
+
     def status(self):
         """From the page, as the command takes seconds to start here."""
-        status, text = self.attempt("busybox wget -qO- 127.0.0.1:8480/api/status")
+        header = f"Authorization: Bearer {self.token}"
+        status, text = self.attempt(f"busybox wget -qO- --header '{header}' 127.0.0.1:8480/api/status")
         return {} if status else json.loads(text)
 
     def wait_for_services(self, *names):

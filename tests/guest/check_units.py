@@ -1,5 +1,7 @@
 """The units under real systemd: what each can reach, and what happens when one fails."""
 
+import json
+
 import pytest
 
 from aime_appliance.library.recording import Recording
@@ -10,7 +12,8 @@ REACH = {
     "recorder": "library microphone button led",
     "arbiter": "clocks loopback lan",
     "worker": "library",
-    "web": "loopback",
+    "web": "library settings keys loopback lan",
+    "fetcher": "loopback lan internet",
 }
 
 
@@ -19,14 +22,23 @@ def test_every_library_and_module_imports_on_arm64(box):
 
 
 def test_each_service_reaches_only_what_it_needs(box, room):
-    units = " ".join(f"aime-{name}" for name in SERVICES)
+    units = " ".join(f"aime-{name}" for name in REACH)
     box.run(f"""busybox ip address add 192.168.77.1/32 dev lo; busybox ip address add 203.0.113.1/32 dev lo
         probe=/run/systemd/system/aime-.service.d; mkdir -p $probe
         printf '[Service]\\nExecStartPre=python3 /srv/guest/reach.py\\n' >$probe/reach.conf
         systemctl daemon-reload; systemctl restart {units}
         rm -r $probe; systemctl daemon-reload; journalctl --sync""")
     last_line = "journalctl --boot --output=cat --identifier=aime-{} | sed -n 's/^reached: //p' | tail -1"
-    assert {name: box.run(last_line.format(name)) for name in SERVICES} == REACH
+    assert {name: box.run(last_line.format(name)) for name in REACH} == REACH
+
+
+def test_the_page_is_announced_and_served_over_https(box):
+    assert "https://" in box.read("/srv/install.log")
+    box.wait(lambda: "successfully established" in box.run("journalctl --boot --unit=avahi-daemon"))
+    answer = box.run(f"""/opt/aime/current/venv/bin/python -c 'import httpx
+print(httpx.get("https://127.0.0.1/api/status", verify=False, timeout=120,
+    headers={{"Authorization": "Bearer {box.token}"}}).text)'""")
+    assert json.loads(answer)["down"] == {}
 
 
 def test_the_recorder_comes_first(box):

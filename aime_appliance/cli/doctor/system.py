@@ -1,4 +1,4 @@
-"""Disk, clock, backup, models and units."""
+"""Disk, clock, backup, models, units and page."""
 
 import os
 import shutil
@@ -13,12 +13,12 @@ from aime_appliance.board import wallclock
 from aime_appliance.cli import npu_checks
 from aime_appliance.cli.doctor import Findings
 from aime_appliance.config import Settings
-from aime_appliance.engines import catalogue, fetch, llm_url
+from aime_appliance.engines import catalogue, fetch, llm_url, tesseract
 from aime_appliance.errors import AimeError, Damaged, explained
 from aime_appliance.library import backup as backups
 from aime_appliance.library import space
 from aime_appliance.library.items import Library
-from aime_appliance.protocol import wire
+from aime_appliance.protocol import web, wire
 
 DAY = 86_400
 SERVICES: tuple[wire.ServiceName, ...] = ("recorder", "arbiter", "worker", "web")
@@ -99,6 +99,14 @@ def _server(settings: Settings) -> Findings:
     yield "FAIL", "llm: the server cannot be reached: start it, or correct the setting 'llm_url'"
 
 
+def ocr(settings: Settings) -> Findings:
+    if packages := tesseract.missing():
+        fix = f"run 'sudo apt install {' '.join(packages)}'"
+        yield "FAIL" if has_units(settings) else "note", f"scanned pages cannot be read: {fix}"
+    else:
+        yield "ok", "Tesseract reads English, German and Russian"
+
+
 def board(settings: Settings) -> Findings:
     for passed, text in npu_checks.checks(settings):
         yield "ok" if passed else "FAIL", text
@@ -124,6 +132,14 @@ def units(settings: Settings) -> Findings:
         yield "FAIL", "the last timed backup failed: see 'journalctl -u aime-backup.service'"
 
 
+def page(settings: Settings) -> Findings:
+    if not has_units(settings):
+        return
+    yield "ok", f"{wire.call(settings, 'web', web.GetAddress())}: 'aime pair' pairs a phone"
+    if _output("systemctl", "is-active", "avahi-daemon") != "active":
+        yield "FAIL", "phones will not find that name: run 'sudo systemctl enable --now avahi-daemon'"
+
+
 def _output(*command: str) -> str:
     if not shutil.which(command[0]):
         return ""
@@ -132,4 +148,4 @@ def _output(*command: str) -> str:
     return "unknown"
 
 
-CHECKS = (disk, clock, backup, models, board, units)
+CHECKS = (disk, clock, backup, models, ocr, board, units, page)

@@ -18,6 +18,7 @@ def send_to_self(address):
 ATTEMPTS = {
     "library": partial(os.listdir, "/var/lib/aime/library"),
     "settings": partial(os.open, "/var/lib/aime/config.toml", os.O_WRONLY),
+    "keys": partial(os.listdir, "/var/lib/aime/web"),
     "models": Path("/var/lib/aime/models/new").touch,
     "microphone": partial(os.open, "/dev/snd/pcmC0D0c", os.O_RDONLY | os.O_NONBLOCK),
     "button": partial(os.open, "/dev/input/event0", os.O_RDONLY),
