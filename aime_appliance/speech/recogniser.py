@@ -19,6 +19,7 @@ MOST_WORDS_A_SECOND = 6  # with more, Whisper is making them up
 FITS = 0.1  # a text may be in any language that is this likely beside the likeliest
 STRANGER = 0.03  # the least odds of another language against the main one
 CERTAIN = 0.8  # what it takes to believe in a new language
+TELLING_SECONDS = 2.0  # of speech, for Whisper to make out a language that nothing else points to
 TELLING_BYTES = 50  # of text, to tell its language
 
 
@@ -79,9 +80,9 @@ class Recogniser:
         if self.main and self.main not in language.PARAKEET:
             return True
         if not words:
-            return seconds >= 2 * HOLE
+            return seconds >= TELLING_SECONDS
         if self.main and _fits(words, self.main):
-            return len(words) >= SENTENCE_WORDS and _confidence(words) < UNSURE
+            return len(words) >= SENTENCE_WORDS and seconds >= TELLING_SECONDS and _confidence(words) < UNSURE
         if len(words) < SENTENCE_WORDS:
             return self.main is not None or (seconds >= HOLE and _confidence(words) < UNSURE)
         return _confidence(words) < SURE

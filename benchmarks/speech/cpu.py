@@ -97,7 +97,7 @@ def main(data: Path) -> None:
     recordings = {
         "longest conversation": [max(map(material.samples, conversations), key=len)],
         "all conversations": map(material.samples, conversations),
-        "5 minutes, 3 readers": material.joined(material.taking_turns(data, 3), 5),
+        "3 minutes, 3 readers": material.joined(material.taking_turns(data, 3), 3),
     }
     with tempfile.TemporaryDirectory() as folder:
         models = [for_sherpa(role, folder) for role in PROPERTIES]

@@ -49,6 +49,7 @@ NOT_ASKED = AssertionError("Whisper was asked")
     ("meeting", "text", "confidence"),
     [
         ("en", "Mm-hmm.", 0.3),
+        ("en", "I think that is it.", 0.5),
         ("de", "Okay.", 0.5),
         ("ru", "Да.", 0.5),
         ("de", "Wir haben das Meeting gecancelt.", 0.7),
@@ -94,7 +95,10 @@ def test_a_real_turn_in_another_language_stays_even_if_one_is_pinned():
 
 @pytest.mark.parametrize("meeting", [None, "en", "ja"])
 def test_a_language_that_parakeet_lacks_goes_to_whisper(meeting):
-    assert hear(meeting, [words("Kin you be made any how", 0.4)], {"ja": 0.999, "en": 0.001}) == "whisper:ja"
+    assert (
+        hear(meeting, [words("Kin you be made any how in the end", 0.4)], {"ja": 0.999, "en": 0.001})
+        == "whisper:ja"
+    )
 
 
 def test_sound_without_words_stays_without():
