@@ -13,8 +13,8 @@ from pathlib import Path
 CHECKOUT = Path(__file__).resolve().parents[1]
 
 
-def run(*command, **options):
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, **options).stdout
+def run(*command):
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
 
 
 with tempfile.TemporaryDirectory() as temporary:
@@ -24,14 +24,11 @@ with tempfile.TemporaryDirectory() as temporary:
     for name, source in {"wheel": next(folder.glob("*.whl")), "git": f"git+{CHECKOUT.as_uri()}"}.items():
         run(sys.executable, "-m", "venv", folder / name)
         run(folder / name / "bin/pip", "install", "--quiet", "--no-compile", source)
-        command = [
-            folder / name / "bin/aime",
-            "process",
-            CHECKOUT / "samples/meeting.ogg",
-            "--format",
-            "json",
-        ]
-        minutes = json.loads(
-            run(*command, cwd=folder, env=os.environ | {"AIME_HOME": f"{folder}/{name}-home"})
-        )
-        print(f"{name}: {minutes['title']!r}, {len(minutes['todos'])} to-dos")
+        sample, home = CHECKOUT / "samples/meeting.ogg", {"AIME_HOME": f"{folder}/{name}-home"}
+        command = [folder / name / "bin/aime", "process", sample, "--format", "json"]
+        done = subprocess.run(command, stdout=subprocess.PIPE, cwd=folder, env=os.environ | home, check=False)
+        if done.returncode not in (0, 3):
+            sys.exit(f"{name}: exit status {done.returncode}")
+        minutes = json.loads(done.stdout)
+        counts = ", ".join(f"{len(minutes[part])} {part}" for part in ("participants", "decisions", "todos"))
+        print(f"{name}: exit status {done.returncode}, {minutes['title']!r}, {counts}", flush=True)

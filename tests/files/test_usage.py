@@ -1,11 +1,13 @@
 """Mistakes on the command line get one line and status 2, and leave nothing behind."""
 
+import json
 import os
 
 import docx
 import pytest
 
 from aime_appliance.records import Origin, Passage, Status, Transcript
+from tests.doubles.llm import serving
 from tests.support import aime
 
 NOT_UTF8 = os.fsdecode(b"B\xfcro")
@@ -48,3 +50,18 @@ def test_a_transcript_saved_as_docx_is_a_word_file(library):
     item.status_file.write(Status(state="done"))
     assert aime("show", item.id, "--transcript", "-o", "out.docx").returncode == 0
     assert any("We open in May." in paragraph.text for paragraph in docx.Document("out.docx").paragraphs)
+
+
+def test_redo_can_take_back_a_pinned_language(notes, monkeypatch):
+    notes.write_text(
+        "Anna: We decided to rent the new warehouse in March, and I will send the contract by Friday."
+    )
+    with serving() as llm:
+        monkeypatch.setenv("AIME_LLM_URL", llm.url)
+        assert (
+            json.loads(aime("transcribe", notes, "--language", "de", "--format", "json").stdout)["language"]
+            == "de"
+        )
+        assert (
+            json.loads(aime("redo", 1, "--language", "auto", "--format", "json").stdout)["language"] == "en"
+        )
