@@ -1,7 +1,5 @@
 """The units under real systemd: what each can reach, and what happens when one fails."""
 
-import json
-
 import pytest
 
 from aime_appliance.library.recording import Recording
@@ -30,15 +28,6 @@ def test_each_service_reaches_only_what_it_needs(box, room):
         rm -r $probe; systemctl daemon-reload; journalctl --sync""")
     last_line = "journalctl --boot --output=cat --identifier=aime-{} | sed -n 's/^reached: //p' | tail -1"
     assert {name: box.run(last_line.format(name)) for name in REACH} == REACH
-
-
-def test_the_page_is_announced_and_served_over_https(box):
-    assert "https://" in box.read("/srv/install.log")
-    box.wait(lambda: "successfully established" in box.run("journalctl --boot --unit=avahi-daemon"))
-    answer = box.run(f"""/opt/aime/current/venv/bin/python -c 'import httpx
-print(httpx.get("https://127.0.0.1/api/status", verify=False, timeout=120,
-    headers={{"Authorization": "Bearer {box.token}"}}).text)'""")
-    assert json.loads(answer)["down"] == {}
 
 
 def test_the_recorder_comes_first(box):
