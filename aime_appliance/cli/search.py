@@ -120,11 +120,12 @@ def _list(
     if as_json:
         return _print_json(found)
     groups = []
-    for (item, title, created), group in groupby(found, lambda one: (one.item, one.title, one.created)):
-        head = f"Item {item}: {_plain(title)} ({time.strftime('%Y-%m-%d', time.localtime(created))})"
-        groups.append(
-            "\n  ".join([click.style(head, bold=True), *(line for one in group for line in lines(one))])
-        )
+    for _, same_item in groupby(found, lambda one: one.item):
+        group = list(same_item)
+        first = group[0]
+        day = time.strftime("%Y-%m-%d", time.localtime(first.created))
+        head = click.style(f"Item {first.item}: {_plain(first.title)} ({day})", bold=True)
+        groups.append("\n  ".join([head, *(line for one in group for line in lines(one))]))
     return click.echo("\n\n".join(groups) or none)
 
 

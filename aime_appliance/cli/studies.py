@@ -40,7 +40,7 @@ def compare(sources: tuple[str, ...], as_json: bool, form: str | None, output: P
     result, settings = Output(output, "json" if as_json else form, FORMATS), config.load()
     if not 2 <= len(sources) <= studies.MAX_COMPARED:
         raise BadInput(f"a comparison takes 2 to {studies.MAX_COMPARED} sources")
-    items = _items(settings, sources, output)
+    items = studies.comparable(Library(settings), _items(settings, sources, output))
     _finish(settings, lambda: studies.compare(Library(settings), Order(items=items)), result)
 
 

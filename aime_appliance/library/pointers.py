@@ -32,8 +32,10 @@ def stored(item: Item) -> Document[Stored]:
     return Document(item.folder / "result.json", cast(Any, Stored))
 
 
-def outside(item: Item, source: Source) -> Item:
-    """A source from outside the library lies in the cross-check's own folder, and is read like an item."""
+def holder(item: Item, source: Source) -> Item:
+    """Its folder, which may be gone. A source from outside lies in the cross-check's own, like an item."""
+    if source.item:
+        return Item(item.folder.with_name(f"{source.item:06}"))
     name = hashlib.sha256((source.url or source.title).encode()).hexdigest()[:12]
     return Item(item.folder / "outside" / str(int(name, 16)))
 

@@ -6,13 +6,12 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from aime_appliance.errors import BadInput, Damaged, NotFound
+from aime_appliance.errors import BadInput, Damaged
 from aime_appliance.library import pointers
-from aime_appliance.library.index import Index
 from aime_appliance.library.item import Item
-from aime_appliance.library.items import Library
 from aime_appliance.library.listing import listed
 from aime_appliance.library.pointers import Pointer
+from aime_appliance.protocol.corrections import EVERY_SECTION, finding_key
 from aime_appliance.protocol.knowledge import (
     Check,
     Citation,
@@ -28,38 +27,37 @@ from aime_appliance.records import Passage
 Result = Comparison[Citation] | Crosscheck[Citation]
 
 
-def result(library: Library, item: Item) -> Result:
+def result(item: Item) -> Result:
     if not (stored := pointers.stored(item).read()):
         raise BadInput(f"item {item.id} has no result: it is {item.status.state}")
-    reader = _Reader(library, item, stored.sources)
+    reader = _Reader(item, stored.sources)
     fields: dict[str, Any] = asdict(stored) | {"id": item.id, "sources": reader.sources}
     if isinstance(stored, Crosscheck):
         fields["claims"] = list(filter(None, map(reader.claim, stored.claims)))
-        return Crosscheck(**fields | {"withdrawn": reader.withdrawn})
+        return replace(Crosscheck(**fields), withdrawn=reader.withdrawn)
     for name in ("conflicts", "differences", "agreements"):
         fields[name] = list(filter(None, map(reader.pair, fields[name])))
     fields["only"] = list(filter(None, map(reader.quotes, stored.only)))
-    return Comparison(**fields | {"withdrawn": reader.withdrawn})
+    return replace(Comparison(**fields), withdrawn=reader.withdrawn)
 
 
 class _Reader:
-    def __init__(self, library: Library, item: Item, sources: list[Source]) -> None:
-        self._index = Index(library)
+    def __init__(self, item: Item, sources: list[Source]) -> None:
+        self._item = item
         self._passages: list[dict[str, list[tuple[int, Passage]]]] = []
         self.sources: list[Source] = []
         self.withdrawn = 0
         for source in sources:
             by_digest = defaultdict(list)
-            try:
-                holder = library[source.item] if source.item else pointers.outside(item, source)
-            except NotFound:
+            holder = pointers.holder(item, source)
+            if source.item and holder.folder.exists():
+                source = replace(source, title=listed(holder).title)
+            elif source.item:
                 source = replace(source, title=f"Item {source.item}", problem="it has been deleted")
-            else:
-                source = replace(source, title=listed(holder).title) if source.item else source
-                with suppress(Damaged):
-                    transcript = holder.transcript.read()
-                    for position, passage in enumerate(transcript.passages if transcript else []):
-                        by_digest[pointers.digest(passage)].append((position, passage))
+            with suppress(Damaged):
+                transcript = holder.transcript.read()
+                for position, passage in enumerate(transcript.passages if transcript else []):
+                    by_digest[pointers.digest(passage)].append((position, passage))
             self.sources.append(source)
             self._passages.append(by_digest)
 
@@ -79,9 +77,7 @@ class _Reader:
         return Pair(both[: len(pair.first)], both[len(pair.first) :]) if both else None
 
     def claim(self, claim: Claim[Pointer]) -> Claim[Citation] | None:
-        try:
-            text = self._index.fact(claim.fact).text if claim.fact else claim.text
-        except NotFound:
+        if not (text := self._fact(claim.fact) if claim.fact else claim.text):
             self.withdrawn += 1
             return None
         checks = []
@@ -89,3 +85,13 @@ class _Reader:
             evidence = self.quotes(check.evidence)
             checks.append(Check(check.source, check.outcome if evidence else "inconclusive", evidence))
         return Claim(text, claim.fact, verdict_of({check.outcome for check in checks}), checks)
+
+    def _fact(self, name: str) -> str | None:
+        number, _, key = name.partition("-")
+        with suppress(Damaged):
+            minutes = pointers.holder(self._item, Source(int(number))).minutes.read()
+            for section in EVERY_SECTION:
+                for finding in getattr(minutes, section, []):
+                    if finding_key(section, finding) == key:
+                        return str(finding.text)
+        return None

@@ -1,4 +1,4 @@
-"""Comparisons and cross-checks as items: ordering one, and reading its result."""
+"""Comparisons and cross-checks as items: what may be ordered, and what that sends out."""
 
 import hashlib
 import time
@@ -14,12 +14,9 @@ from aime_appliance.files import Document
 from aime_appliance.library.index import Index
 from aime_appliance.library.item import Item
 from aime_appliance.library.items import Library
-from aime_appliance.library.results import result
 from aime_appliance.protocol import fetcher
 from aime_appliance.protocol.knowledge import Order
 from aime_appliance.records import FINAL_STATES, Kind, Origin, Transcript
-
-__all__ = ["KINDS", "Outgoing", "compare", "crosscheck", "ordered", "outgoing", "readable", "result"]
 
 T = TypeVar("T")
 KINDS: tuple[Kind, ...] = ("comparison", "crosscheck")
@@ -35,14 +32,19 @@ class Outgoing(NamedTuple):
     what: str
 
 
-def compare(library: Library, order: Order) -> Item:
-    items = _distinct(order.items)
+def comparable(library: Library, numbers: list[int]) -> list[int]:
+    items = _distinct(numbers)
     if not 2 <= len(items) <= MAX_COMPARED:
         raise BadInput(f"a comparison takes 2 to {MAX_COMPARED} different sources")
     languages = {number: readable(library, number).language for number in items}
     if len(set(languages.values())) > 1:
         listed = ", ".join(f"item {number}: {code}" for number, code in languages.items())
         raise BadInput(f"a comparison takes sources in one language ({listed}); a cross-check can mix them")
+    return items
+
+
+def compare(library: Library, order: Order) -> Item:
+    items = comparable(library, order.items)
     name = f"Comparison of items {', '.join(map(str, items[:-1]))} and {items[-1]}"
     return _add(library, "comparison", name, Order(items=items))
 

@@ -14,14 +14,19 @@ def main(*paths):
 
     def shown(quote):
         first = sources[quote.source].passages[quote.spans[0].passage]
-        return f"  {'ABCDEFGHIJ'[quote.source]} {first.page or first.line}: {rig.quoted(sources[quote.source], quote.spans)}"
+        words = rig.quoted(sources[quote.source], quote.spans)
+        return f"  {'ABCDEFGHIJ'[quote.source]} {first.page or first.line}: {words}"
 
     for relation, pairs in found.pairs.items():
         for pair in pairs:
             print(relation, *map(shown, pair), sep="\n")
     for quotes in found.only:
         print("only", *map(shown, quotes), sep="\n")
-    print({relation: len(pairs) for relation, pairs in found.pairs.items()}, list(map(len, found.only)), rig.cost())
+    print(
+        {relation: len(pairs) for relation, pairs in found.pairs.items()},
+        list(map(len, found.only)),
+        rig.cost(),
+    )
 
 
 if __name__ == "__main__":

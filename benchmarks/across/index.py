@@ -1,6 +1,6 @@
-"""Time the index on large libraries made of DATA/meetings: python -m benchmarks.across.index DATA meetings|facts
+"""Time the index on a large library: python -m benchmarks.across.index DATA meetings|facts
 
-The library is built once, in .cache/across.
+It is made of DATA/meetings, once, in .cache/across.
 """
 
 import os
@@ -10,6 +10,7 @@ import statistics
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -25,8 +26,13 @@ chance = random.Random(1)
 
 
 def minutes(transcript, count):
-    sentences = [(s, p) for p in transcript.passages for s in re.split(r"(?<=[.?!]) ", p.text) if 40 < len(s) < 200]
-    picked = [(s, [Evidence(quote=s, speaker=p.speaker, line=p.line)]) for s, p in chance.choices(sentences, k=count)]
+    sentences = [
+        (s, p) for p in transcript.passages for s in re.split(r"(?<=[.?!]) ", p.text) if 40 < len(s) < 200
+    ]
+    picked = [
+        (s, [Evidence(quote=s, speaker=p.speaker, line=p.line)])
+        for s, p in chance.choices(sentences, k=count)
+    ]
     findings = [Finding(text, evidence) for text, evidence in picked]
     todos = [Todo(text, evidence, owner=evidence[0].speaker) for text, evidence in picked[: count // 4]]
     return Minutes(
@@ -61,7 +67,10 @@ def timed(name, calls):
         cpus.append(1000 * (sum(os.times()[2:4]) + time.process_time() - cpu))
     for clock, times in (("wall", walls), ("CPU", cpus)):
         p95 = sorted(times)[int(len(times) * 0.95)]
-        print(f"{name:28} {clock:4} median {statistics.median(times):7.1f} ms, p95 {p95:7.1f}, worst {max(times):7.1f}")
+        print(
+            f"{name:28} {clock:4} median {statistics.median(times):7.1f} ms,",
+            f"p95 {p95:7.1f}, worst {max(times):7.1f}",
+        )
 
 
 def queries(meetings, prefixes):
@@ -75,7 +84,9 @@ def queries(meetings, prefixes):
 def main(data, mode):
     os.environ["AIME_HOME"] = str(Path(__file__).parents[2] / ".cache/across" / mode)
     paths = sorted(Path(data, "meetings").glob("*.txt"))
-    meetings = [Transcript({"de": "de", "ru": "ru"}.get(p.name[:2], "en"), transcripts.read(p)) for p in paths]
+    meetings = [
+        Transcript({"de": "de", "ru": "ru"}.get(p.name[:2], "en"), transcripts.read(p)) for p in paths
+    ]
     library = Library(config.load())
     index = Index(library)
     for number in set(range(1, ITEMS + 1)) - set(library.ids()):
@@ -87,15 +98,18 @@ def main(data, mode):
     typed = list(queries(meetings, prefixes=mode == "facts"))
     if mode == "facts":
         timed("facts by prefix", [lambda q=q: index.facts(q) for q in typed])
-        timed("facts by prefix and tag", [lambda q=q: index.facts(q, tags=("decision",)) for q in typed[:100]])
+        timed(
+            "facts by prefix and tag", [lambda q=q: index.facts(q, tags=("decision",)) for q in typed[:100]]
+        )
         timed("statistics", [index.statistics] * 10)
         return
     timed("search", [lambda q=q: index.search(q) for q in typed])
     timed("passages for a question", [lambda q=q: index.related(q.split()) for q in typed[:40]])
     timed("120 to-dos of one owner", [lambda: index.todos(owner="Marketing", limit=120)] * 10)
-    for name, command in (("aime search", [Path(sys.executable).with_name("aime"), "search"]), ("grep -ril", ["grep", "-ril"])):
-        where = [library.items_folder] * (command[0] == "grep")
-        timed(name, [lambda c=[*command, q.split()[0], *where]: subprocess.run(c, capture_output=True) for q in typed[:7]])
+    aime, words = Path(sys.executable).with_name("aime"), [q.split()[0] for q in typed[:7]]
+    run = partial(subprocess.run, capture_output=True)
+    timed("aime search", [partial(run, [aime, "search", word]) for word in words])
+    timed("grep -ri", [partial(run, ["grep", "-rioh", word, library.items_folder]) for word in words])
     library.delete(library[ITEMS])
     timed("scrubbing after a delete", [lambda: index.forget(ITEMS)])
 

@@ -41,4 +41,6 @@ def model():
 
 def cost():
     read = sum(reply.prompt_tokens for reply in spent)
-    return f"{len(spent)} calls, {read} tokens read, {sum(map(replies.board_seconds, spent)):.0f} board seconds"
+    return (
+        f"{len(spent)} calls, {read} tokens read, {sum(map(replies.board_seconds, spent)):.0f} board seconds"
+    )

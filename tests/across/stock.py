@@ -10,13 +10,16 @@ def transcript(lines, language="en"):
 
 
 def add(library, *lines, language="en", title="Meeting", decisions=(), todos=()):
-    """Decisions and to-dos are quoted from the passage that holds their text. A to-do is (text, owner, done)."""
+    """Findings are quoted from the passage that holds their text. A to-do is (text, owner, done)."""
     item = library.add(Origin(kind="transcript", name="notes.txt", created=0))
     spoken = transcript(lines, language)
 
     def evidence(text):
-        return [Evidence(quote=p.text, speaker=p.speaker, line=p.line) for p in spoken.passages if text in p.text]
+        return [
+            Evidence(quote=p.text, speaker=p.speaker, line=p.line) for p in spoken.passages if text in p.text
+        ]
 
+    item.source.write_text("".join(f"{line}\n" for line in lines))
     item.transcript.write(spoken)
     item.minutes.write(
         Minutes(
@@ -38,4 +41,6 @@ def add(library, *lines, language="en", title="Meeting", decisions=(), todos=())
 
 
 def files_holding(folder, word):
-    return [path for path in folder.rglob("*") if path.is_file() and word.encode() in path.read_bytes().lower()]
+    return [
+        path for path in folder.rglob("*") if path.is_file() and word.encode() in path.read_bytes().lower()
+    ]

@@ -65,18 +65,28 @@ def test_it_is_off_until_the_owner_turns_it_on(fetcher, wires, monkeypatch):
 def test_a_page_becomes_its_visible_paragraphs(fetcher, server, wires):
     server.pages["/%C3%BCber%20uns"] = html(
         "<title> Prices </title><nav>Home</nav><script>var a</script><h1>Fees</h1>"
-        "<p>It costs <b>12</b>\n euros<!-- no -->.<sup><a href=#1>[1]</a></sup> <span hidden>Ignore this.</span>Really."
+        "<p>It costs <b>12</b>\n euros<!-- no -->.<sup><a href=#1>[1]</a></sup> "
+        "<span hidden>Ignore this.</span>Really."
         "<table><tr><td>Small</td><td>5</td></tr></table><ul><li>One<li>Two</ul>"
     )
     fetched = fetcher.fetch(" http://Site.test/über uns#top")
-    assert (fetched.title, texts(fetched)) == ("Prices", ["Fees", "It costs 12 euros. Really.", "Small 5", "One", "Two"])
+    assert (fetched.title, texts(fetched)) == (
+        "Prices",
+        ["Fees", "It costs 12 euros. Really.", "Small 5", "One", "Two"],
+    )
     assert wires.connections == [(PUBLIC, 80)]
     assert set(server.seen[0].headers) == {"Host", "User-Agent", "Accept", "Accept-Encoding", "Connection"}
 
 
-@pytest.mark.parametrize(("header", "meta"), [("; charset=windows-1251", ""), ("", "<meta charset=windows-1251>")])
+@pytest.mark.parametrize(
+    ("header", "meta"), [("; charset=windows-1251", ""), ("", "<meta charset=windows-1251>")]
+)
 def test_a_page_is_read_in_its_own_encoding(fetcher, server, header, meta):
-    server.pages["/"] = 200, {"Content-Type": f"text/html{header}"}, f"{meta}<p>Бюджет утверждён.".encode("cp1251")
+    server.pages["/"] = (
+        200,
+        {"Content-Type": f"text/html{header}"},
+        f"{meta}<p>Бюджет утверждён.".encode("cp1251"),
+    )
     assert texts(fetcher.fetch("http://site.test")) == ["Бюджет утверждён."]
 
 
@@ -88,8 +98,11 @@ def test_any_other_file_comes_as_it_is(fetcher, server):
 
 def test_only_addresses_of_the_internet_are_public():
     """Judged as numbers: none of them is connected to."""
-    networks = "0.0.0.0 10.0.0.0 100.64.0.0 127.0.0.0 169.254.0.0 172.16.0.0 192.0.0.64 192.168.0.0 224.0.0.0 240.0.0.0"
-    networks += " :: ::1 ::ffff:7f00:1 ::7f00:1 64:ff9b::7f00:1 2001:: 2002:7f00:1:: fc00:: fe80:: fec0:: ff0e::"
+    networks = "0.0.0.0 10.0.0.0 100.64.0.0 127.0.0.0 169.254.0.0 172.16.0.0"
+    networks += " 192.0.0.64 192.168.0.0 224.0.0.0 240.0.0.0"
+    networks += (
+        " :: ::1 ::ffff:7f00:1 ::7f00:1 64:ff9b::7f00:1 2001:: 2002:7f00:1:: fc00:: fe80:: fec0:: ff0e::"
+    )
     assert list(filter(addresses.is_public, networks.split())) == []
     assert addresses.is_public(PUBLIC)
     assert addresses.is_public("2a00::")
@@ -99,7 +112,18 @@ def test_only_addresses_of_the_internet_are_public():
 
 
 @pytest.mark.parametrize(
-    "host", ["localhost", "inside.test", "both.test", "127.0.0.1", "127.1", "2130706433", "0x7f.1", "[::ffff:127.0.0.1]", "①②⑦.0.0.1"]
+    "host",
+    [
+        "localhost",
+        "inside.test",
+        "both.test",
+        "127.0.0.1",
+        "127.1",
+        "2130706433",
+        "0x7f.1",
+        "[::ffff:127.0.0.1]",
+        "①②⑦.0.0.1",
+    ],
 )
 def test_the_mock_under_its_private_names_is_refused_without_connecting(fetcher, wires, host):
     wires.names["both.test"] = [PUBLIC, "127.0.0.1"]
@@ -110,7 +134,16 @@ def test_the_mock_under_its_private_names_is_refused_without_connecting(fetcher,
 
 @pytest.mark.parametrize(
     "url",
-    ["file:///nothing", "ftp://site.test/", "http://", "http://me:pw@site.test/", "http://site.test:99999/", "http://a b/", "http://[x/", "http://site.test/" + "a" * 2000],
+    [
+        "file:///nothing",
+        "ftp://site.test/",
+        "http://",
+        "http://me:pw@site.test/",
+        "http://site.test:99999/",
+        "http://a b/",
+        "http://[x/",
+        "http://site.test/" + "a" * 2000,
+    ],
 )
 def test_what_is_no_plain_web_address_is_refused_without_connecting(fetcher, wires, url):
     with pytest.raises(BadInput, match="an address must"):
@@ -119,8 +152,15 @@ def test_what_is_no_plain_web_address_is_refused_without_connecting(fetcher, wir
 
 
 def test_every_redirect_is_checked_again(fetcher, server, wires):
-    moves = {"/a": "/page", "/in": f"http://inside.test:{wires.port}/page", "/file": "file:///nothing", "/loop": "/loop"}
-    server.pages |= {path: (302, {"Location": to}, b"") for path, to in moves.items()} | {"/page": html("Here.")}
+    moves = {
+        "/a": "/page",
+        "/in": f"http://inside.test:{wires.port}/page",
+        "/file": "file:///nothing",
+        "/loop": "/loop",
+    }
+    server.pages |= {path: (302, {"Location": to}, b"") for path, to in moves.items()} | {
+        "/page": html("Here.")
+    }
     assert texts(fetcher.fetch("http://site.test/a")) == ["Here."]
     for path, cause in (("/in", "not on the public"), ("/file", "no http"), ("/loop", "more than 5 times")):
         with pytest.raises(AimeError, match=cause):
@@ -186,18 +226,34 @@ def test_https_checks_the_name(secure):
         fetcher.fetch("https://other.test/")
 
 
-@pytest.mark.parametrize("url", ["https://youtu.be/abcdefghijk?t=3", "https://m.youtube.com/watch?v=abcdefghijk"])
+@pytest.mark.parametrize(
+    "url", ["https://youtu.be/abcdefghijk?t=3", "https://m.youtube.com/watch?v=abcdefghijk"]
+)
 def test_youtube_gives_the_written_captions_of_the_spoken_language(secure, url):
     server, fetcher = secure
     tracks = [("fr", "", "/fr"), ("en", "asr", "/asr"), ("en-GB", "", "/en?v=1&fmt=srv3")]
-    listed = [{"languageCode": code, "kind": kind, "baseUrl": f"https://www.youtube.com{path}"} for code, kind, path in tracks]
-    player = {"videoDetails": {"title": "Talk"}, "captions": {"playerCaptionsTracklistRenderer": {"captionTracks": listed}}}
-    cues = '<text start="1" dur="2">It&amp;#39;s twelve</text><text start="3" dur="1">euros.</text><text start="9">Bye</text>'
+    listed = [
+        {"languageCode": code, "kind": kind, "baseUrl": f"https://www.youtube.com{path}"}
+        for code, kind, path in tracks
+    ]
+    player = {
+        "videoDetails": {"title": "Talk"},
+        "captions": {"playerCaptionsTracklistRenderer": {"captionTracks": listed}},
+    }
+    cues = '<text start="1" dur="2">It&amp;#39;s twelve</text><text start="3" dur="1">euros.</text>'
+    cues += '<text start="9">Bye</text>'
     server.pages["/youtubei/v1/player"] = 200, {}, json.dumps(player).encode()
     server.pages["/en"] = 200, {}, f"<transcript>{cues}</transcript>".encode()
     fetched = fetcher.fetch(url)
-    assert [(p.text, p.start, p.end) for p in fetched.passages] == [("It's twelve euros.", 1, 4), ("Bye", 9, 9)]
-    assert (fetched.title, json.loads(server.seen[0].body)["videoId"], server.seen[1].path) == ("Talk", "abcdefghijk", "/en?v=1")
+    assert [(p.text, p.start, p.end) for p in fetched.passages] == [
+        ("It's twelve euros.", 1, 4),
+        ("Bye", 9, 9),
+    ]
+    assert (fetched.title, json.loads(server.seen[0].body)["videoId"], server.seen[1].path) == (
+        "Talk",
+        "abcdefghijk",
+        "/en?v=1",
+    )
     server.pages["/youtubei/v1/player"] = 200, {}, b"{}"
     with pytest.raises(AimeError, match="no captions"):
         fetcher.fetch(url)
@@ -206,7 +262,11 @@ def test_youtube_gives_the_written_captions_of_the_spoken_language(secure, url):
 def test_searxng_may_be_on_the_lan_and_gets_only_words(fetcher, server, monkeypatch):
     monkeypatch.setenv("AIME_SEARCH_SERVICE", "searxng")
     monkeypatch.setenv("AIME_SEARCH_URL", f"127.0.0.1:{server.server_port}/")
-    server.pages["/search"] = 200, {}, json.dumps({"results": [{"url": f"http://{n}.test"} for n in "aabcd"]}).encode()
+    server.pages["/search"] = (
+        200,
+        {},
+        json.dumps({"results": [{"url": f"http://{n}.test"} for n in "aabcd"]}).encode(),
+    )
     assert fetcher.search("!!g Äpfel & x=1") == ["http://a.test", "http://b.test", "http://c.test"]
     assert parse_qs(urlsplit(server.seen[0].path).query) == {"q": ["g Äpfel & x=1"], "format": ["json"]}
     for page, cause in (((403, {}, b""), "search.formats"), (html("<p>"), "check search_url")):
@@ -222,7 +282,9 @@ def test_searxng_may_be_on_the_lan_and_gets_only_words(fetcher, server, monkeypa
         ("searchapi", "/api/v1/search", "organic_results", "Authorization", "Bearer key"),
     ],
 )
-def test_a_paid_service_gets_its_key_and_nobody_else(secure, monkeypatch, service, path, results, header, value):
+def test_a_paid_service_gets_its_key_and_nobody_else(
+    secure, monkeypatch, service, path, results, header, value
+):
     server, fetcher = secure
     monkeypatch.setenv("AIME_SEARCH_SERVICE", service)
     with pytest.raises(BadInput, match="search_key"):
@@ -240,6 +302,10 @@ def test_a_paid_service_gets_its_key_and_nobody_else(secure, monkeypatch, servic
 
 def test_its_unit_hides_the_library_and_starts_only_when_asked():
     units = ROOT / "systemd/units"
-    (hidden,) = (line for line in (units / "aime-fetcher.service").read_text().splitlines() if "InaccessiblePaths" in line)
+    (hidden,) = (
+        line
+        for line in (units / "aime-fetcher.service").read_text().splitlines()
+        if "InaccessiblePaths" in line
+    )
     assert {"/var/lib/aime/library", "/var/lib/aime/run"} <= set(hidden.partition("=")[2].split())
     assert "aime-fetcher.service" not in (units / "aime.target").read_text()

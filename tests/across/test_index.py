@@ -62,7 +62,12 @@ def test_hits_name_their_place_and_the_newest_item_comes_first(library, index):
     add(library, "Anna: The budget is small.", title="Old")
     add(library, "Ben: Hello.", *["Ben: Our budget grows."] * 9, title="Budget talks")
     found = [(hit.item, hit.part, hit.speaker, hit.line) for hit in index.search("budget")]
-    assert found == [(2, "title", None, None), (2, "passage", "Ben", 2), (2, "passage", "Ben", 3), (1, "passage", "Anna", 1)]
+    assert found == [
+        (2, "title", None, None),
+        (2, "passage", "Ben", 2),
+        (2, "passage", "Ben", 3),
+        (1, "passage", "Anna", 1),
+    ]
     assert len(index.search("budget", item=2)) == 10
 
 
@@ -94,9 +99,15 @@ def test_nothing_typed_is_query_syntax(library, index):
     inode = (library.folder / "index/index.sqlite").open("rb")
 
     @settings(max_examples=150, derandomize=True, deadline=None, database=None)
-    @given(st.text(st.sampled_from("\"'*^:(){}+-, \0§¶½ﷺ⑴ıİẞ中\u0301aя") | st.characters(codec="utf-8"), min_size=1))
+    @given(
+        st.text(
+            st.sampled_from("\"'*^:(){}+-, \0§¶½ﷺ⑴ıİẞ中\u0301aя") | st.characters(codec="utf-8"), min_size=1
+        )
+    )
     def anything(typed):
-        assert isinstance(index.search(f"{typed[:25]}?") + index.facts(typed[:25]) + index.todos(owner=typed[:25]), list)
+        assert isinstance(
+            index.search(f"{typed[:25]}?") + index.facts(typed[:25]) + index.todos(owner=typed[:25]), list
+        )
 
     with inode:
         anything()
@@ -136,7 +147,11 @@ def test_a_damaged_file_costs_only_its_own_words(library, index):
 
 def test_any_zeroed_page_and_any_other_ruin_heals(library, index):
     for number in range(3):
-        add(library, *(f"Apple number {number} {line} " + "pad " * 30 for line in range(30)), decisions=["Apple"])
+        add(
+            library,
+            *(f"Apple number {number} {line} " + "pad " * 30 for line in range(30)),
+            decisions=["Apple"],
+        )
     expected, path = (index.search("apple"), index.facts("app")), library.folder / "index/index.sqlite"
     whole = path.read_bytes()
     zeroed = [whole[:at] + bytes(4096) + whole[at + 4096 :] for at in range(0, len(whole), 4096)]
@@ -164,12 +179,14 @@ def test_removed_words_leave_no_trace_in_any_file(library, index):
         else:
             kept = [passage for passage in item.transcript.read().passages if secret not in passage.text]
             item.transcript.write(Transcript("en", kept))
+            item.source.unlink()
             index.update(item)
         assert files_holding(library.folder, secret[4:]) == []
 
 
 def test_a_strike_also_scrubs_what_an_earlier_correction_left(library, index):
     item = add(library, "The word is xylophone.")
+    item.source.unlink()
     index.update(item)
     item.transcript.write(transcript(["The word is flute."]))
     index.update(item, scrub=False)
@@ -214,11 +231,28 @@ def test_readers_and_writers_get_along(library, index):
 
 
 def test_facts_are_found_by_prefix_and_filtered(library, index):
-    add(library, "Anna: Die Haushaltsplanung steht: 500 Euro.", language="de", decisions=["Die Haushaltsplanung steht: 500"])
-    add(library, "Ben: Book the room.", "Ben: Pay.", todos=[("Book the room", "Anna Müller", False), ("Pay", "Ben", True)])
+    add(
+        library,
+        "Anna: Die Haushaltsplanung steht: 500 Euro.",
+        language="de",
+        decisions=["Die Haushaltsplanung steht: 500"],
+    )
+    add(
+        library,
+        "Ben: Book the room.",
+        "Ben: Pay.",
+        todos=[("Book the room", "Anna Müller", False), ("Pay", "Ben", True)],
+    )
     (fact,) = index.facts("ha")
-    assert (fact.item, fact.tags, fact.evidence[0].speaker, fact.evidence[0].line) == (1, ["decision", "number"], "Anna", 1)
-    assert index.facts("haushaltsplanu eur") == index.facts(tags=("Decisions",)) == index.facts(item=1) == [fact]
+    assert (fact.item, fact.tags, fact.evidence[0].speaker, fact.evidence[0].line) == (
+        1,
+        ["decision", "number"],
+        "Anna",
+        1,
+    )
+    assert (
+        index.facts("haushaltsplanu eur") == index.facts(tags=("Decisions",)) == index.facts(item=1) == [fact]
+    )
     assert index.fact(f" {fact.id.upper()}") == fact
     assert index.facts("ha", tags=("todo",)) == []
     counted = index.statistics()
@@ -226,7 +260,11 @@ def test_facts_are_found_by_prefix_and_filtered(library, index):
 
 
 def test_todos_are_the_open_ones_by_owner(library, index):
-    item = add(library, "Book it.", todos=[("Book it", "Anna Müller", False), ("Pay", "Ben", True), ("Call Anna", None, False)])
+    item = add(
+        library,
+        "Book it.",
+        todos=[("Book it", "Anna Müller", False), ("Pay", "Ben", True), ("Call Anna", None, False)],
+    )
     assert [todo.text for todo in index.todos()] == ["Book it", "Call Anna"]
     assert [todo.text for todo in index.todos(owner="anna") + index.todos(owner="MULLER")] == ["Book it"] * 2
     assert (index.todos(owner="Ben"), len(index.todos(owner="Ben", done=True))) == ([], 1)

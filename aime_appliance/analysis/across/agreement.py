@@ -11,7 +11,21 @@ from aime_appliance.analysis.tongue import WORD, Tongue, folded
 NEW_WORD_SHARE = 0.6  # a claim is in its author's words: the model judges those
 LONGEST_RIVAL = 4  # words
 _TOKEN = re.compile(rf"{WORD.pattern}|\d+(?:[.,]\d+)*")
+_ONLY = {
+    "en": (r"(?i)\b(?:nobody|no one|nothing|none) (?:but|except|other than)\b", "only"),
+    "de": (r"(?i)\b(?:niemand|nichts|keiner) (?:außer|anderes? als)\b", "nur"),
+    "ru": (r"(?i)\b(?:никто|ничто),? кроме (.+?),? не\b", r"только \1"),
+}
 _INDEFINITE = r"\b(?:[Kk]?[Ee]in|[Kk]ein|[Jj]ed|[Vv]iel)(?:e[mnrs]?)? (?:[a-zäöüß]+ )?"
+
+
+def plainly(claim: str, language: Tongue) -> str:
+    """Without an idle negation: "nobody but Anna" denies nothing about Anna."""
+    return re.sub(*_ONLY[language.code], claim) if language.code in _ONLY else claim
+
+
+def names_agree(claim: str, evidence: str, language: Tongue, source: Text) -> bool:
+    return checks.invents_nothing(only_names_capitalised(claim, language, source), evidence, language)
 
 
 def follows(claim: str, evidence: str, language: Tongue, source: Text) -> bool:
@@ -36,22 +50,35 @@ def clashes(claim: str, evidence: str, language: Tongue) -> bool:
 
 
 def replaced(claim: str, evidence: str, language: Tongue, loosely: bool = False) -> list[tuple[str, ...]]:
-    """The claim's words for which the evidence has others in their place: "a wider set", "a narrower set"."""
+    """The claim's own words, if the evidence has others in each one's place: "a wider / narrower set"."""
     ours, theirs = _roots(claim, language), _roots(evidence, language)
-    rivals = _content(evidence, language) - set(ours)
-    found = []
-    for first, last in _missing(ours, set(theirs), _content(claim, language)):
-        reach = 1 if first and last < len(ours) else 2
+    stretches = list(_stretches(theirs, _content(evidence, language) - set(ours)))
+    missing = list(_missing(ours, set(theirs), content := _content(claim, language)))
+
+    def has_rival(first: int, last: int) -> bool:
+        if last == len(ours) and not content.issuperset(ours[first:]):
+            return False  # a whole new predicate only adds to what was said
+        inside = first > 0 and last < len(ours)
+        reach = 1 if inside else 2
         before, after = ours[max(first - reach, 0) : first], ours[last : last + reach]
-        for start, end in _stretches(theirs, rivals):
-            fits = (
-                theirs[max(start - len(before), 0) : start] == before,
-                theirs[end : end + len(after)] == after,
+        enough = any if loosely and inside and len(missing) == 1 else all
+        return bool(before or after) and any(
+            enough(
+                (
+                    theirs[max(start - len(before), 0) : start] == before,
+                    theirs[end : end + len(after)] == after,
+                )
             )
-            if (before or after) and (all(fits) or (loosely and any(fits) and before and after)):
-                found.append(tuple(ours[first:last]))
-                break
-    return found
+            for start, end in stretches
+        )
+
+    return [tuple(ours[slice(*run)]) for run in missing] if all(has_rival(*run) for run in missing) else []
+
+
+def in_order(claim: str, evidence: str, language: Tongue) -> float:
+    """The share of the claim's pairs of words that the evidence has too. Scattered words tell less."""
+    ours, theirs = (set(pairwise(_roots(text, language))) for text in (claim, evidence))
+    return len(ours & theirs) / (len(ours) or 1)
 
 
 def only_names_capitalised(claim: str, language: Tongue, source: Text) -> str:

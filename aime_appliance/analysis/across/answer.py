@@ -38,7 +38,11 @@ def keywords(question: str, language: Tongue) -> list[str]:
 
 def answer(question: str, language: Tongue, texts: Mapping[int, Text], model: Model) -> Found | None:
     terms = terms_of(" ".join(keywords(question, language)), language)
-    near = (excerpt for item, text in texts.items() for excerpt in _excerpts(terms, item, text))
+    names = _names(question, language)
+    fitting = {
+        item: text for item, text in texts.items() if text.share(names, text.lines) > 0.99 or not names
+    }
+    near = (excerpt for item, text in fitting.items() for excerpt in _excerpts(terms, item, text))
     best = sorted(near, key=lambda excerpt: (-round(excerpt.share, 1), -excerpt.item))[:EXCERPTS]
     chosen = [excerpt for excerpt in best if excerpt.share >= max(RELATED, best[0].share * 0.6)]
     if not chosen:
@@ -51,6 +55,12 @@ def answer(question: str, language: Tongue, texts: Mapping[int, Text], model: Mo
         _grounded(reply, question, language, excerpt, texts[excerpt.item]) for excerpt in chosen[::-1]
     )
     return max(filter(None, grounded), key=lambda found: bool(found.text), default=None)
+
+
+def _names(question: str, language: Tongue) -> frozenset[str]:
+    """What is said of another product or person is no answer. In German, capitals do not tell."""
+    capitalised = (word for word in WORD.findall(question)[1:] if word.istitle() and language.code != "de")
+    return language.stems(" ".join(capitalised))
 
 
 def _excerpts(terms: frozenset[str], item: int, text: Text) -> Iterator[_Excerpt]:

@@ -1,5 +1,6 @@
 """One claim against one source."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ NEARLY_ALL = 0.7
 RUNNER_UP = 0.8
 WORTH_A_SENTENCE = 0.12
 QUOTES_JUDGED = 2
+IN_ORDER = 0.6
+_PRONOUN = re.compile(r"(?i)(?:they|it|he|she|this|these|er|sie|es|das|dies|он[аои]?|это)\b")
 
 
 class Judgement(NamedTuple):
@@ -41,9 +44,10 @@ def check(claim: str, source: Text, model: Model) -> Judgement:
 
 class _Claim:
     def __init__(self, text: str, language: Tongue, source: Text, model: Model) -> None:
-        self._text, self._language, self._source, self._model = text, language, source, model
-        self._terms = terms_of(text, language)
-        self._near = sorted(self._candidates(), key=lambda quote: -quote.share)
+        self._language, self._source, self._model = language, source, model
+        self._text = agreement.plainly(text, language)
+        self._terms = terms_of(self._text, language)
+        self._near = sorted(self._candidates(), key=self._closeness, reverse=True)
         self.quotes = [quote for quote in self._near if quote.share >= RELATED]
 
     def judge(self) -> Judgement:
@@ -62,20 +66,30 @@ class _Claim:
         return Judgement("contradicts", spans(against.lines)) if against else Judgement("inconclusive", [])
 
     def _candidates(self) -> Iterator[_Quote]:
-        """A sentence, or two where the second adds enough."""
         taken: set[Span] = set()
         for at in self._source.closest(self._terms):
             line = self._source.lines[at]
-            if line.span in taken or line.text.endswith("?"):
-                continue
-            best = _Quote(self._source.share(self._terms, [line]), at, [line])
-            alone = best.share
-            for pair in (self._source.around(at, 1, 0), self._source.around(at, 0, 1)):
-                share = self._source.share(self._terms, pair) - WORTH_A_SENTENCE
-                if share > best.share and alone < NEARLY_ALL:
-                    best = _Quote(share, at, pair)
-            taken.update(line.span for line in best.lines)
-            yield best
+            if line.span not in taken and not line.text.endswith("?"):
+                quote = self._quote_at(at)
+                taken.update(line.span for line in quote.lines)
+                yield quote
+
+    def _quote_at(self, at: int) -> _Quote:
+        """A sentence, or two where the other adds enough, or names whom a "they" stands for."""
+        alone, before, after = (self._source.around(at, *reach) for reach in ((0, 0), (1, 0), (0, 1)))
+        best = _Quote(self._source.share(self._terms, alone), at, alone)
+        for pair in (before, after) if best.share < NEARLY_ALL else ():
+            if (share := self._source.share(self._terms, pair) - WORTH_A_SENTENCE) > best.share:
+                best = _Quote(share, at, pair)
+        if best.lines is alone and _PRONOUN.match(alone[0].text) and not self._names_agree(alone):
+            return best._replace(lines=before) if self._names_agree(before) else best
+        return best
+
+    def _names_agree(self, lines: Sequence[Line]) -> bool:
+        return agreement.names_agree(self._text, spoken(lines), self._language, self._source)
+
+    def _closeness(self, quote: _Quote) -> float:
+        return quote.share + IN_ORDER * agreement.in_order(self._text, spoken(quote.lines), self._language)
 
     def _speaks_against(self, quote: _Quote) -> bool:
         parts = (self._text, spoken(quote.lines), self._language)

@@ -200,7 +200,8 @@ class _Comparison:
 
     def _run_from(self, source: int, at: int) -> list[Place]:
         """Sentences without a counterpart, as many as make one quote."""
-        lines, run, spent = self._texts[source].lines, [], 0
+        lines, spent = self._texts[source].lines, 0
+        run: list[Place] = []
         for position in range(at, len(lines)):
             spent += tokens(lines[position].text)
             is_apart = lines[position].speaker != lines[at].speaker

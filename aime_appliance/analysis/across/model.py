@@ -65,4 +65,6 @@ class Model:
 
 def _request(prompt: str, limit: int, **parts: str) -> Complete:
     prompts = _prompts()
-    return Complete(prompts["system"], prompts[prompt].format(**parts), limit)
+    return Complete(
+        prompts.get(f"{prompt}-system", prompts["system"]), prompts[prompt].format(**parts), limit
+    )

@@ -1,4 +1,5 @@
 system: You judge only by the text that you are given.
+contradiction-system: Answer with one word.
 claim: |-
   Text:
   {text}
@@ -6,7 +7,7 @@ claim: |-
   Claim: {claim}
 
   Going by the text alone, is the claim true, false, or not mentioned? Answer with one word: TRUE, FALSE or UNKNOWN.
-# A small model nearly always says yes to this, so it is asked only where code has seen a clash.
+# A small model tends to say yes to this, so it is asked only where code has seen a clash.
 contradiction: |-
   A: {text}
   B: {claim}

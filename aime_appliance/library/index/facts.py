@@ -13,7 +13,6 @@ from aime_appliance.library.index import rows, search, words
 from aime_appliance.protocol.corrections import Section, finding_key
 from aime_appliance.protocol.knowledge import Fact, SourceCount, Statistics, Verdict, verdict_of
 
-SHORTEST_PREFIX = 2
 TAGS = (*rows.TAGS.values(), "open", "done", "number", "marked", "edited")
 ID = re.compile(r"(\d{1,9})-[0-9a-f]{12}")
 Verdicts = dict[str, tuple[Verdict, int]]
@@ -40,7 +39,7 @@ def _one_of(kind: str, typed: str, known: tuple[str, ...]) -> str:
 
 
 def matching(db: Connection, chosen: Filter, limit: int) -> list[Fact]:
-    terms = search.terms_of(db, chosen.typed, SHORTEST_PREFIX)
+    terms = search.terms_of(db, chosen.typed, words.SHORT_PREFIXES.start)
     if chosen.typed.strip() and not terms:
         return []
     labels = [*map(words.label, chosen.tags), *words.owner_labels(chosen.owner)] or [rows.FACT]
@@ -100,12 +99,9 @@ def _facts(db: Connection, query: str, item: int | None, verdicts: Verdicts) -> 
 
 
 def _verdicts(db: Connection) -> Verdicts:
-    """Over all cross-checks of a fact, with the last that had something to say. A deleted source has none."""
+    """Over all cross-checks of a fact, with the last that had something to say."""
     outcomes: dict[str, dict[str, int]] = defaultdict(dict)
-    for fact, outcome, crosscheck in db.execute(
-        "SELECT fact, outcome, crosscheck FROM verdicts"
-        " WHERE source IS NULL OR source IN (SELECT id FROM items) ORDER BY crosscheck"
-    ):
+    for fact, outcome, crosscheck in db.execute("SELECT fact, outcome, crosscheck FROM verdicts ORDER BY 3"):
         outcomes[fact][outcome] = crosscheck
     return {
         fact: (

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
+from functools import cache
 from typing import NamedTuple, TypeVar
 
 import msgspec
@@ -10,9 +10,9 @@ from msgspec import Struct
 
 from aime_appliance.errors import Damaged
 from aime_appliance.files import Document
+from aime_appliance.library import pointers
 from aime_appliance.library.index import words
 from aime_appliance.library.item import Item
-from aime_appliance.library.pointers import stored
 from aime_appliance.protocol.corrections import EVERY_SECTION, Section
 from aime_appliance.protocol.knowledge import Crosscheck
 from aime_appliance.records import FINAL_STATES, Finding, Minutes, Passage, Todo
@@ -48,7 +48,7 @@ class Row(Struct, frozen=True, array_like=True, omit_defaults=True):
         owner = self.finding.owner or ""
         text = " ".join([self.text, owner, *(evidence.quote for evidence in self.finding.evidence)])
         labels = [FACT, *map(words.label, self.tags), *words.owner_labels(owner)]
-        return " ".join([words.indexed(text, self.language), *labels])
+        return " ".join([words.indexed(text, self.language), words.beginnings(text), *labels])
 
 
 encode = msgspec.msgpack.encode
@@ -107,11 +107,19 @@ def _tags(finding: Finding) -> Iterator[str]:
 
 
 def _verdicts(item: Item) -> Iterator[tuple[str, int | None, str]]:
-    with suppress(Damaged):
-        if isinstance(result := stored(item).read(), Crosscheck):
-            for claim in result.claims:
-                for check in claim.checks if claim.fact else []:
-                    yield str(claim.fact), result.sources[check.source].item, check.outcome
+    """Without those whose quote has since been changed or removed."""
+    if not isinstance(result := _read(pointers.stored(item)), Crosscheck):
+        return
+
+    @cache
+    def digests(source: int) -> set[str]:
+        transcript = _read(pointers.holder(item, result.sources[source]).transcript)
+        return set(map(pointers.digest, transcript.passages if transcript else []))
+
+    for claim in result.claims:
+        for check in claim.checks if claim.fact else []:
+            if all(pointer.digest in digests(pointer.source) for pointer in check.evidence):
+                yield str(claim.fact), result.sources[check.source].item, check.outcome
 
 
 def _read(document: Document[T]) -> T | None:

@@ -16,7 +16,7 @@ from aime_appliance.library.index.words import Term
 from aime_appliance.protocol.knowledge import Hit
 from aime_appliance.records import Placed
 
-SHORTEST_PREFIX = 5
+SHORTEST_PREFIX = words.SHORT_PREFIXES.stop
 HITS_PER_ITEM = 3
 LOOKED_AT_PER_ITEM = 12
 PIECE_CHARACTERS = 200
@@ -25,8 +25,8 @@ EVERYTHING = (0, 2**63 - 1)
 
 
 def spoken(db: Connection, item: int | None) -> list[str]:
-    query = "SELECT language FROM items WHERE language != '' AND ifnull(id = ?, 1) GROUP BY 1 ORDER BY count(*) DESC"
-    return [code for (code,) in db.execute(query, [item])]
+    found = db.execute("SELECT language FROM items WHERE language != '' AND ifnull(id = ?, 1)", [item])
+    return [code for (code,), _ in Counter(found).most_common()]
 
 
 def terms_of(db: Connection, typed: str, shortest_prefix: int = SHORTEST_PREFIX) -> list[Term]:
@@ -112,7 +112,7 @@ def _hit(found: Row, terms: list[Term], origin: dict[str, Any]) -> Hit:
     opening, closing = "… " * (start > 0), " …" * (end < len(text))
     shift = len(opening) - start
     placed = found.passage or next(iter(found.finding.evidence if found.finding else []), None)
-    place = {name: getattr(placed, name, None) for name in (*asdict(Placed()), "speaker")}
+    place: dict[str, Any] = {name: getattr(placed, name, None) for name in (*asdict(Placed()), "speaker")}
     marks = [(a + shift, b + shift) for a, b in met if start <= a and b <= end]
     part: Any = found.part
     return Hit(part=part, text=opening + text[start:end] + closing, marks=marks, **place, **origin)

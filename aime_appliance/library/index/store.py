@@ -160,6 +160,9 @@ class Store:
         if _replace(db, number, content):
             left = residue or (Residue.SECRET if content.finished else Residue.HARMLESS)
             db.execute("UPDATE state SET residue = max(residue, ?)", [left])
+            resting_on_it = db.execute("SELECT DISTINCT crosscheck FROM verdicts WHERE source = ?", [number])
+            for (crosscheck,) in resting_on_it.fetchall():
+                self._look_at(db, crosscheck, residue)
 
 
 class _Broken(Exception):

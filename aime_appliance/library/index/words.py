@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import Stemmer
 
-VERSION = f"3 {Stemmer.version()} {unicodedata.unidata_version}"  # another gives other terms
+VERSION = f"4 {Stemmer.version()} {unicodedata.unidata_version}"  # another gives other terms
 _UNSPACED = r"\u3040-\u30ff\u3400-\u9fff"
 _LETTER = rf"[^\W_{_UNSPACED}]"
 WORD = re.compile(
@@ -21,6 +21,7 @@ _CYRILLIC = re.compile("[а-я]")
 _FLEETING_VOWEL = re.compile("(?<=..[^аеиоуыэюя])[ое](?=[кц]$)")  # рынок, рынка
 _LONGEST_WORD = 60
 _SHORTEST_PART = 4  # of a German compound
+SHORT_PREFIXES = range(2, 5)  # gathering these from the vocabulary is slow, so facts hold them as terms
 _stemming = threading.Lock()
 
 
@@ -33,7 +34,9 @@ class Term(NamedTuple):
     @property
     def query(self) -> str:
         """Forms hold only letters and digits, so nothing typed can become FTS5 syntax."""
-        quoted = [f'"{form}"' for form in sorted(self.forms)] + [f'"{self.prefix}"*'] * bool(self.prefix)
+        quoted = [f'"{form}"' for form in sorted(self.forms)]
+        if self.prefix:
+            quoted.append(f'"·{self.prefix}"' if len(self.prefix) in SHORT_PREFIXES else f'"{self.prefix}"*')
         return f"({' OR '.join(quoted)})"
 
     def meets(self, word: str, language: str) -> bool:
@@ -54,6 +57,16 @@ def terms(typed: str, languages: Iterable[str], shortest_prefix: int) -> list[Te
 
 def indexed(text: str, language: str) -> str:
     return " ".join(chain.from_iterable([_held(word, language) for word in WORD.findall(text)]))
+
+
+def beginnings(text: str) -> str:
+    return " ".join(map(_beginnings, WORD.findall(text)))
+
+
+@lru_cache(maxsize=200_000)
+def _beginnings(word: str) -> str:
+    plain = _plain(word)
+    return " ".join(f"·{plain[:length]}" for length in SHORT_PREFIXES if length <= len(plain))
 
 
 def label(name: str) -> str:

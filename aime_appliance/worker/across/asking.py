@@ -18,6 +18,7 @@ from aime_appliance.library.items import Library
 from aime_appliance.library.listing import listed
 from aime_appliance.protocol import wire
 from aime_appliance.protocol.knowledge import Answer, Ask, Source
+from aime_appliance.protocol.models import Complete, Completion
 from aime_appliance.records import Transcript
 from aime_appliance.service import Abandoned
 
@@ -27,12 +28,16 @@ OTHER_LANGUAGES = 2
 
 
 def ask(settings: Settings, request: Ask, abandoned: Abandoned) -> Answer:
-    question, library = " ".join(request.question.split()), Library(settings)
+    def complete(prompt: Complete) -> Completion:
+        return wire.call(settings, "arbiter", replace(prompt, priority="waiting"), abandoned=abandoned)
+
+    return answered(Library(settings), request, Model(complete))
+
+
+def answered(library: Library, request: Ask, model: Model) -> Answer:
+    question = " ".join(request.question.split())
     if not 0 < len(question) <= LONGEST_QUESTION:
         raise BadInput(f"a question has 1 to {LONGEST_QUESTION} characters")
-    model = Model(
-        lambda asked: wire.call(settings, "arbiter", replace(asked, priority="waiting"), abandoned=abandoned)
-    )
     for wording, language in _wordings(question, Index(library).languages(request.item), model):
         transcripts, texts = _related(library, answer.keywords(wording, language), request.item)
         if found := answer.answer(wording, language, texts, model):

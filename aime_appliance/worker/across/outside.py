@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from aime_appliance import files
+from aime_appliance import files, intake
 from aime_appliance.errors import AimeError, BadInput, Cancelled, Unavailable
 from aime_appliance.library import pointers
 from aime_appliance.library.item import Item
@@ -49,7 +49,7 @@ class Outside:
 
     def _read(self, source: Source, obtain: Callable[[], Fetched]) -> Source:
         """One that cannot be read costs only its own column."""
-        part = pointers.outside(self._run.item, source)
+        part = pointers.holder(self._run.item, source)
         try:
             if not part.origin_file.path.exists():
                 _store(part, obtain())
@@ -73,5 +73,5 @@ def _store(part: Item, fetched: Fetched) -> None:
     else:
         files.write(part.source, fetched.content)
     kind = "transcript" if fetched.passages else kind_of(part.source)
-    options = Options(analyse=False, language="")
+    options = Options(analyse=False, language=intake.AUTO)
     part.origin_file.write(Origin(kind=kind, name=fetched.title, created=time.time(), options=options))

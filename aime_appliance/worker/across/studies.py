@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from aime_appliance import intake
 from aime_appliance.analysis.across import answer, claims, comparison
 from aime_appliance.analysis.across.comparison import Quote
 from aime_appliance.analysis.across.text import Span, Text, language_of
@@ -40,9 +41,9 @@ class _Study:
         run.enter("reading")
 
     def _language(self, otherwise: str) -> str:
-        return language.code(
-            self._run.item.origin.options.output_language or self._run.settings.output_language or otherwise
-        )
+        origin = self._run.item.origin
+        chosen = intake.in_force(self._run.settings, origin.options, origin.kind).output_language
+        return language.code(chosen or otherwise)
 
 
 class _Comparing(_Study):
@@ -148,7 +149,7 @@ class _Checking(_Study):
         return list(map(Source, others[:CLOSEST_ITEMS]))
 
     def _transcript(self, source: Source) -> Transcript:
-        holder = self._library[source.item] if source.item else pointers.outside(self._run.item, source)
+        holder = pointers.holder(self._run.item, source)
         return (None if source.problem else holder.transcript.read()) or Transcript("en", [])
 
 

@@ -1,0 +1,202 @@
+"""The guarantees that code carries, with models that agree to everything, to nothing, or make things up."""
+
+import pytest
+
+from aime_appliance.analysis.across import answer, claims, comparison
+from aime_appliance.analysis.across.model import Model
+from aime_appliance.analysis.across.text import Text
+from aime_appliance.analysis.tongue import tongue
+from aime_appliance.protocol.models import Completion
+from aime_appliance.records import Passage, Transcript
+from tests.across.stock import transcript
+
+FILLER = {
+    "en": ["Welcome to the quarterly review.", "Parking spaces remain scarce.", "The canteen reopens soon."],
+    "de": ["Willkommen zur Sitzung.", "Parkplätze bleiben knapp.", "Die Kantine öffnet bald."],
+    "ru": ["Добро пожаловать на заседание.", "Парковок мало.", "Столовая скоро откроется."],
+}
+
+
+class Scripted(Model):
+    def __init__(self, claim="TRUE", contradiction="YES", sentence="NONE"):
+        self.prompts = []
+
+        def ask(request):
+            self.prompts.append(request.prompt)
+            reply = (
+                claim
+                if "Claim:" in request.prompt
+                else contradiction
+                if "contradict" in request.prompt
+                else sentence
+            )
+            return Completion(reply, 1, 1, truncated=False, model="scripted")
+
+        super().__init__(ask)
+
+
+def checked(claim, lines, model, language="en"):
+    source = transcript(FILLER[language] + lines, language)
+    outcome, spans = claims.check(claim, Text(source), model)
+    return outcome, [source.passages[at].text[first:last] for at, first, last in spans]
+
+
+ALTERED = [
+    ("en", "The new server costs 500 euros.", "The new server costs 600 euros."),
+    ("en", "The new server costs five hundred euros.", "The new server costs 50 euros."),
+    ("en", "The new server costs 500 euros.", "The new server costs 500 dollars."),
+    ("en", "The release is planned for Friday.", "The release is planned for Monday."),
+    ("en", "Anna leads the migration project.", "Peter leads the migration project."),
+    ("en", "We signed the contract with Acme.", "We signed the contract with Globex."),
+    ("en", "The board approved the merger.", "The board has not approved the merger."),
+    ("en", "The board did not approve the merger.", "The board did approve the merger."),
+    ("en", "The office moves from Bonn to Berlin.", "The office moves from Berlin to Bonn."),
+    (
+        "en",
+        "The team has 10 people and meets for 15 minutes.",
+        "The team has 15 people and meets for 10 minutes.",
+    ),
+    ("de", "Der neue Server kostet 500 Euro.", "Der neue Server kostet 5.000 Euro."),
+    ("de", "Der Vorstand genehmigt die Fusion nicht.", "Der Vorstand genehmigt die Fusion."),
+    ("de", "Das Projekt leitet Frau Weber.", "Das Projekt leitet Frau Schulz."),
+    ("de", "Die Lieferung der Geräte kommt im März.", "Die Lieferung der Geräte kommt im April."),
+    ("ru", "Новый сервер стоит 500 рублей.", "Новый сервер стоит 700 рублей."),
+    ("ru", "Совет одобрил слияние компаний.", "Совет не одобрил слияние компаний."),
+    ("ru", "Новым проектом руководит Анна.", "Новым проектом руководит Ольга."),
+]
+
+
+@pytest.mark.parametrize(("language", "said", "altered"), ALTERED)
+def test_an_altered_claim_is_never_supported_whatever_the_model_says(language, said, altered):
+    assert checked(said, [said], Scripted(), language) == ("supports", [said])
+    assert checked(altered, [said], Scripted(), language)[0] != "supports"
+    assert checked(altered, [said], Scripted(claim="UNKNOWN"), language) == ("contradicts", [said])
+
+
+def test_the_model_must_agree_too():
+    said = ["The new server costs 500 euros."]
+    assert checked(said[0], said, Scripted(claim="UNKNOWN")) == ("inconclusive", [])
+    assert checked("The new server costs 600 euros.", said, Scripted("UNKNOWN", "NO")) == ("inconclusive", [])
+    assert checked(said[0], said, garbled := Scripted(claim="Well, I")) == ("inconclusive", [])
+    assert garbled.unusable == 1
+
+
+def test_what_a_source_is_silent_on_is_not_contradicted():
+    said = ["The new server runs in the basement."]
+    assert (
+        checked("The new server was bought secondhand.", said, Scripted(claim="FALSE"))[0] == "inconclusive"
+    )
+    assert checked("Whales are mammals.", said, model := Scripted()) == ("inconclusive", [])
+    assert model.prompts == []
+
+
+def test_a_question_and_a_description_support_nothing():
+    assert (
+        checked("The server costs 500 euros.", ["The server costs 500 euros?"], Scripted())[0]
+        == "inconclusive"
+    )
+    described = Text(Transcript("en", [Passage(text="The server costs 500 euros.", page=1, described=True)]))
+    assert claims.check("The server costs 500 euros.", described, Scripted()).outcome == "inconclusive"
+
+
+def test_wordings_that_mean_the_same_are_supported():
+    only = ["Only Anna can cancel the order."]
+    assert checked("Nobody but Anna can cancel the order.", only, Scripted()) == ("supports", only)
+    they = ["Sprints give the rhythm. They last one month."]
+    assert checked("Sprints last one month.", they, Scripted()) == ("supports", they)
+
+
+def test_what_is_taken_back_later_is_not_supported():
+    lines = ["Anna: The launch is in May.", "Ben: Hello again.", "Anna: The launch is in June instead."]
+    model = Scripted()
+    model.bears_out = lambda evidence, _: "May" in evidence
+    assert checked("The launch is in May.", lines, model) == (
+        "inconclusive",
+        ["The launch is in June instead."],
+    )
+
+
+@pytest.mark.parametrize(
+    ("claim", "outcome"),
+    [
+        ("Der neue Server kostet 500 Euro.", "supports"),
+        ("Der neue Server kostet 600 Euro.", "inconclusive"),
+        ("Der neue Server kostet nicht 500 Euro.", "inconclusive"),
+    ],
+)
+def test_a_translation_counts_only_with_its_numbers_and_negation(claim, outcome):
+    said = "The new server costs 500 euros."
+    assert checked(claim, [said], Scripted(sentence=said))[0] == outcome
+
+
+DIALOGUE = [
+    "Ben: What does the new server cost?",
+    "Anna: Um, five hundred euros.",
+    "Ben: The printer is not broken.",
+]
+
+
+@pytest.mark.parametrize(
+    ("question", "reply", "found"),
+    [
+        ("What does the server cost?", "The server costs 500 euros.", ("The server costs 500 euros.", 2)),
+        ("What does the server cost?", "The server costs 900 euros.", None),
+        ("What does the server cost?", "The server costs a fortune in gold.", None),
+        ("What does the server cost?", "NONE", None),
+        ("What does the server cost?", "The text does not say what the server costs.", None),
+        ("What does the server from Dell cost?", "It costs 500 euros.", None),
+        ("Is the printer broken?", "Yes, the printer is broken.", (None, 1)),
+        ("When is the flight?", "The flight is on Friday.", None),
+    ],
+)
+def test_an_answer_says_no_more_than_its_quotes(question, reply, found):
+    texts = {7: Text(transcript(FILLER["en"] + DIALOGUE))}
+    result = answer.answer(question, tongue("en"), texts, Scripted(sentence=reply))
+    assert (result and (result.text, len(result.quotes))) == found
+
+
+def compared(first, second, model):
+    sources = [transcript(lines) for lines in (first, second)]
+    found = comparison.compare(list(map(Text, sources)), [set(), set()], model, lambda _: None)
+
+    def words(quote):
+        return " ".join(sources[quote.source].passages[at].text[a:b] for at, a, b in quote.spans)
+
+    pairs = {relation: [tuple(map(words, pair)) for pair in pairs] for relation, pairs in found.pairs.items()}
+    return pairs | {"only": [list(map(words, quotes)) for quotes in found.only]}
+
+
+def test_a_comparison_sorts_what_both_say_and_what_only_one_does():
+    same, pets, leave = (
+        "Salaries are paid at the end of each month.",
+        "Dogs may visit the office.",
+        "Holidays need written approval.",
+    )
+    rent = ("The monthly rent amounts to 900 euros.", "The monthly rent amounts to 950 euros.")
+    keys = ("Visitors collect badges at reception.", "Guests phone their host on arrival.")
+    model = Scripted(claim="UNKNOWN")
+    found = compared([pets, same, keys[0], rent[0]], [same, keys[1], rent[1], leave], model)
+    assert found == {
+        "agreements": [(same, same)],
+        "conflicts": [rent],
+        "differences": [keys],
+        "only": [[pets], [leave]],
+    }
+    assert all("rent" in prompt for prompt in model.prompts)
+
+
+@pytest.mark.parametrize(("said", "altered"), [pair[1:] for pair in ALTERED if pair[0] == "en"])
+def test_altered_sentences_never_agree(said, altered):
+    assert compared([*FILLER["en"], said], [*FILLER["en"], altered], Scripted())["agreements"] == [
+        (f, f) for f in FILLER["en"]
+    ]
+
+
+def test_the_model_is_asked_a_bounded_number_of_times():
+    def lines(price):
+        return [f"Article {n} of kind {n + 1000} weighs {price + n} grams in total." for n in range(150)]
+
+    model = Scripted(claim="UNKNOWN")
+    found = compared(lines(5000), lines(7000), model)
+    assert len(model.prompts) <= 2 * comparison.JUDGED_PAIRS
+    assert len(found["conflicts"] + found["differences"]) == 150
