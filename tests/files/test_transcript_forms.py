@@ -26,6 +26,7 @@ UNTIMED = [
     "{name}: {text}",
     "{name}:\n{text}\n",
     "[{name}]: {text}",
+    "[{name}] {text}",
     "- {name}: {text}",
     "• {name}: {text}",
     "* **{name}:** {text}",
@@ -45,6 +46,7 @@ TIMED = [
     "{name} ({long}):\n{text}\n",
     "{name} [{short}] {text}",
     "**{name}** [{long}]: {text}",
+    "{name} {long} {text}",
     "{name} {short}\n{text}",
     "{name}   {short}\n{text}\n",
     "{name}\t{short}\n{text}",
@@ -90,6 +92,10 @@ def test_zoom_gives_the_time_of_day():
     assert [(p.speaker, p.start, p.end) for p in passages] == [("Anna", 0, 9), ("Ben Ito", 9, 9.4)]
 
 
+def test_a_greeting_without_a_full_stop_is_no_title():
+    assert said(parse("Anna: Good morning\nBen: Shall we start?\nCarl: Yes."))[0] == ("Anna", "Good morning")
+
+
 @pytest.mark.parametrize("width", [32, 40, 60, 72])
 @pytest.mark.parametrize("gap", ["\n", "\n\n"])
 def test_hard_wrapped_turns_are_whole(width, gap):
@@ -121,7 +127,19 @@ def test_someone_who_speaks_once(name):
 
 
 @pytest.mark.parametrize(
-    "heading", ["Decision", "ACTION", "Action item 2", "Next steps", "Wichtig", "Offene Frage", "Решение"]
+    "heading",
+    [
+        "Decision",
+        "ACTION",
+        "Action item 2",
+        "Next steps",
+        "Wichtig",
+        "Offene Frage",
+        "P.S.",
+        "I said",
+        "- Oven",
+        "Решение",
+    ],
 )
 def test_a_heading_is_no_speaker_however_often_it_comes(heading):
     line = f"{heading}: We open in May."

@@ -21,6 +21,14 @@ _LABEL = re.compile(
     r"|\[(?P<numbered>(?i:speaker|sprecher|спикер)[ _]?\w{1,3})\]\*{0,3} ?"
     rf"|(?P<bare>[+(@]?\w[^:：!?\"“„«。，]{{0,79}}?){_COLON})"
 )
+_IN_BRACKETS = re.compile(r"^(\[[^\[\]]{1,80}\]) ")
+_CLAUSE = re.compile(
+    r"^(I|[Ww]e|[Ss]he|[Ii]ch|[Ww]ir|[Яя]|[Мм]ы) [a-zа-я]| (is|was|said|says|ist|war|sagte?)\b"
+)
+_OCCASION = re.compile(
+    r"\d{4}|meeting|call|sync|weekly|kick-?off|minutes|notes|transcript|sitzung|besprechung|protokoll|встреч|совещ",
+    re.IGNORECASE,
+)
 
 
 class Label(NamedTuple):
@@ -33,12 +41,12 @@ def label(text: str) -> Label | None:
     if not (found := _LABEL.match(text)):
         return None
     name = found[found.lastgroup or 0].strip()
-    fits = 0 < len(name.split()) <= MOST_WORDS and not is_heading(name)
+    fits = 0 < len(name.split()) <= MOST_WORDS and not is_heading(name) and not _CLAUSE.search(name)
     return Label(name, text[found.end() :].strip()) if fits else None
 
 
 def is_heading(name: str) -> bool:
-    words = re.findall(r"[^\W\d_]+", name.casefold())
+    words = re.findall(r"[^\W\d_]+", name.casefold().replace(".", ""))
     return bool(words) and HEADINGS.issuperset(words)
 
 
@@ -52,7 +60,7 @@ def looks_like_a_name(name: str) -> bool:
 
 def with_speakers(passages: list[Passage]) -> list[Passage]:
     """Split off the labels, if the file has them. The lines of one cue or turn become one passage."""
-    passages = [passage for passage in passages if passage.text]
+    passages = _with_colons([passage for passage in passages if passage.text])
     named = {passage.speaker.casefold(): passage.speaker for passage in passages if passage.speaker}
     labels = [label(passage.text) for passage in passages]
     names = named or _speakers(passages, labels)
@@ -75,15 +83,24 @@ def _goes_on(before: Passage, passage: Passage) -> bool:
     return same_place and passage.speaker in (None, before.speaker)
 
 
+def _with_colons(passages: list[Passage]) -> list[Passage]:
+    """`[Anna] Hello.` names a speaker where most lines do so. Elsewhere it is `[Music]` or `[laughs]`."""
+    texts = [_IN_BRACKETS.sub(r"\1: ", passage.text) for passage in passages]
+    if sum(text != passage.text for passage, text in zip(passages, texts, strict=True)) * 2 <= len(texts):
+        return passages
+    return [replace(passage, text=text) for passage, text in zip(passages, texts, strict=True)]
+
+
 def _speakers(passages: list[Passage], labels: list[Label | None]) -> dict[str, str]:
     """Each speaker's first spelling, by the name in lower case. Empty if labels are the exception."""
-    found = [label for label in labels if label]
+    labelled = [(passage, label) for passage, label in zip(passages, labels, strict=True) if label]
+    # Where other turns have no bullets, `- Oven: late` is part of someone's list.
+    unlisted = [label for passage, label in labelled if not (passage.line and re.match(BULLET, passage.text))]
+    found = unlisted if len({label.name for label in unlisted}) > 1 else [label for _, label in labelled]
     counts = Counter(label.name.casefold() for label in found)
-    is_punctuated = sum(ends_a_sentence(passage.text) for passage in passages) * 3 > len(passages)
-    titles = _titles(found, counts) if is_punctuated else set()
     names: dict[str, str] = {}
-    for name, _ in found:
-        if name not in titles and (counts[name.casefold()] > 1 or looks_like_a_name(name)):
+    for name, _ in found[bool(found) and _is_title(found[0], counts) :]:
+        if counts[name.casefold()] > 1 or looks_like_a_name(name):
             names.setdefault(name.casefold(), name)
     places = [(passage.start, passage.line) for passage in passages]
     first = next((at for at, label in enumerate(labels) if label and label.name.casefold() in names), 0)
@@ -94,11 +111,7 @@ def _speakers(passages: list[Passage], labels: list[Label | None]) -> dict[str, 
     return names if turns * 3 >= spoken or len(recurring) > 1 or sum(recurring) * 10 >= spoken else {}
 
 
-def _titles(labels: list[Label], counts: Counter[str]) -> set[str]:
-    """`Apollo: weekly call` on top, where what people say is written in sentences."""
-    titles: set[str] = set()
-    for name, words in labels:
-        if counts[name.casefold()] > 1 or not words or ends_a_sentence(words) or len(words.split()) > 5:
-            break
-        titles.add(name)
-    return titles
+def _is_title(first: Label, counts: Counter[str]) -> bool:
+    """As `Bakery: weekly call`."""
+    is_phrase = len(first.words.split()) <= 5 and not ends_a_sentence(first.words)
+    return counts[first.name.casefold()] == 1 and is_phrase and bool(_OCCASION.search(first.words))

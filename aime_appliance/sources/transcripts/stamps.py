@@ -23,7 +23,7 @@ _TIME = rf"(?P<bracket>[\[(])?(?P<clock>{CLOCK})(?: ?[-–] ?{CLOCK})?(?(bracket
 _TIME_FIRST = re.compile(rf"{BULLET}??\*{{0,3}}{_TIME}\*{{0,3}}(?:$|:? (?:[-–—|] )?(?P<words>.*))")
 _NAME_FIRST = re.compile(
     rf"{BULLET}?\*{{0,3}}(?P<name>\[[^\]]{{1,60}}\]|[+(]?\w[^:!?]{{0,60}}?)\*{{0,3}}:?(?: [-–—|])? {_TIME}"
-    r"\*{0,3}(?:$|(?P<colon> ?:)\*{0,3}(?: |$)|(?(bracket) |(?!)))(?P<words>.*)"
+    r"\*{0,3}(?:$|(?P<colon> ?:)\*{0,3}(?: |$)| )(?P<words>.*)"
 )
 
 
@@ -69,10 +69,12 @@ def _time_first(lines: list[Line]) -> list[Stamp]:
 
 
 def _name_first(lines: list[Line]) -> list[Stamp]:
+    matches = {at: found for at, line in enumerate(lines) if (found := _NAME_FIRST.match(line.text))}
     stamps = []
-    for at, line in enumerate(lines):
-        if found := _NAME_FIRST.match(line.text):
-            exact = bool(found["bracket"] or found["colon"]) or is_exact(found["clock"])
+    for at, found in matches.items():
+        is_set_off = bool(found["bracket"] or found["colon"])
+        if is_set_off or not found["words"] or len(matches) * 2 > len(lines):  # not "Friday 10:30 suits me"
+            exact = is_set_off or is_exact(found["clock"])
             stamps.append(
                 Stamp(at, seconds(found["clock"]), found["name"].strip("[]"), found["words"], exact)
             )
