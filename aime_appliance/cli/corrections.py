@@ -67,7 +67,7 @@ def fix(number: int, passage: int, text: str | None, speaker: str | None) -> Non
     if text is None and not speaker:
         raise BadInput("give the right text, or --speaker")
     [old] = _chosen(item_of(number), (str(passage),)).values()
-    send(asked.FixPassage(number, passage_key(old), text, speaker))
+    _send_and_tell(asked.FixPassage(number, passage_key(old), text, speaker))
 
 
 @aime.command()
@@ -87,7 +87,7 @@ def strike(number: int, passages: tuple[str, ...], yes: bool) -> None:
     warn_of_copies(config.load(), item)
     if not yes:
         click.confirm(f"Strike {'this' if len(chosen) == 1 else 'these'} for good?", abort=True, err=True)
-    send(asked.Strike(number, [passage_key(passage) for passage in chosen.values()]))
+    _send_and_tell(asked.Strike(number, [passage_key(passage) for passage in chosen.values()]))
 
 
 @aime.command()
@@ -167,6 +167,21 @@ def tick_points(number: int, chosen: tuple[int, ...], undo: bool) -> None:
 def delete_points(number: int, chosen: tuple[int, ...]) -> None:
     """Take points out of the minutes. The transcript stays as it is."""
     send(*(asked.DeleteFinding(number, key) for key in _keys(number, chosen)))
+
+
+def _send_and_tell(correction: asked.Correction) -> None:
+    """What else changes through a passage should come as no surprise."""
+    item = item_of(correction.id)
+    before = item.minutes.read()
+    send(correction)
+    if not before or not (after := item.minutes.read()):
+        return
+    changed = [name for name in ("title", "overview") if getattr(before, name) != getattr(after, name)]
+    if count := sum(f not in getattr(after, s) for s in EVERY_SECTION for f in getattr(before, s)):
+        changed.append(f"{count} of the points")
+    if changed:
+        redo = f"'aime redo {item.id}' words the minutes afresh"
+        click.echo(f"aime: changed or removed with it: {', '.join(changed)}; {redo}", err=True)
 
 
 def _passage_line(count: int, passage: Passage) -> str:

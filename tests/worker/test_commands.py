@@ -34,8 +34,10 @@ def test_an_items_life(llm, meeting, tmp_path, monkeypatch):
     assert home.stat().st_mode & 0o077 == 0
 
     assert aime("glossary", "add", "Aime", "Amy").returncode == 0
+    llm.prompts.clear()
     assert "“The Aime recorder needs" in aime("redo", 1).stdout
-    assert "Amy" not in llm.prompts[-2]
+    assert "Aime recorder" in llm.prompts[0]
+    assert "Amy" not in "".join(llm.prompts)
 
     assert aime("delete", 1).returncode == 0
     assert not [path for path in home.rglob("*") if path.is_file() and b"warehouse" in path.read_bytes()]

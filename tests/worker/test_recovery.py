@@ -11,9 +11,11 @@ import wave
 import numpy as np
 import pytest
 
+from aime_appliance.files import Document
 from aime_appliance.protocol import wire
 from aime_appliance.protocol.worker import Cancel, Jobs
 from aime_appliance.records import Options, Origin
+from aime_appliance.worker.attempts import Attempt
 from tests.doubles.llm import copyist
 from tests.support import AIME, aime, answers, running, wait_until
 
@@ -41,18 +43,22 @@ def add(library, path, kind="transcript", **options):
 
 
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
-def test_the_same_command_again_asks_nothing_twice(llm, gate, long_meeting, ending):
-    stalling(llm, gate, lambda _: len(llm.prompts) == 3)
+def test_the_same_command_again_asks_nothing_twice(llm, gate, library, long_meeting, ending):
+    stalled = []
+    stalling(llm, gate, lambda prompt: library[1].answers.exists() and not stalled.append(prompt))
     first = subprocess.Popen(
         [AIME, "process", long_meeting], preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     )
-    wait_until(lambda: len(llm.prompts) == 3)
+    wait_until(lambda: stalled)
     os.kill(first.pid, ending)
     first.wait()
     wait_until(lambda: not answers("worker") and not answers("arbiter"))
+    answered = [prompt for prompt in llm.prompts if prompt not in stalled]
+    gate.set()
     minutes = json.loads(aime("process", long_meeting, "--format", "json").stdout)
     assert (minutes["id"], minutes["gaps"]) == (1, [])
-    assert [llm.prompts.count(prompt) for prompt in llm.prompts[:3]] == [1, 1, 2]
+    assert {llm.prompts.count(prompt) for prompt in answered} == {1}
+    assert llm.prompts.count(stalled[0]) == 2
 
 
 def test_an_item_that_crashes_the_worker_three_times_fails_and_the_queue_moves_on(
@@ -61,9 +67,10 @@ def test_an_item_that_crashes_the_worker_three_times_fails_and_the_queue_moves_o
     stalling(llm, gate, lambda prompt: "plant" in prompt)
     cursed, next_one = add(library, long_meeting), add(library, meeting)
     with running("arbiter"):
-        for crash in (1, 2, 3):
+        marker = Document(cursed.folder / "attempt.json", Attempt)
+        for crashes in range(3):
             with running("worker") as worker:
-                wait_until(lambda: len(llm.prompts) == crash)  # noqa: B023
+                wait_until(lambda: (last := marker.read()) and last.crashes == crashes)  # noqa: B023
                 worker.kill()
         with running("worker"):
             wait_until(lambda: next_one.status.state == "done")
