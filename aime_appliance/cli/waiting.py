@@ -54,7 +54,7 @@ def checked(item: Item, status: Status) -> Status:
 def described(job: Job) -> str:
     percent = f" {job.fraction:.0%}" if job.fraction is not None else ""
     left = f", about {clock(job.seconds_left)} left" if job.seconds_left is not None else ""
-    pace = f", {job.pages_a_minute:.0f} pages a minute" if job.pages_a_minute else ""
+    pace = f", {pages:.{0 if pages >= 10 else 1}f} pages a minute" if (pages := job.pages_a_minute) else ""
     return f"Item {job.id}: {job.state}{percent}{pace}{left}"
 
 
@@ -62,13 +62,14 @@ def described(job: Job) -> str:
 def _progress() -> Iterator[Callable[[Job | None], None]]:
     on_terminal = sys.stderr.isatty()
     last = time.monotonic() - LINE_SECONDS + 5
+    told = ""
     estimated: set[str] = set()  # the stages whose time has been told
 
     def is_long(job: Job) -> bool:
         return (job.seconds_left or 0) > LINE_SECONDS
 
     def show(job: Job | None) -> None:
-        nonlocal last
+        nonlocal last, told
         if job and on_terminal:
             print(f"\r\x1b[K{described(job)}", end="", file=sys.stderr, flush=True)
         elif job and (
@@ -76,7 +77,8 @@ def _progress() -> Iterator[Callable[[Job | None], None]]:
         ):
             last = time.monotonic()
             estimated.update([job.state] if is_long(job) else [])
-            print(described(job), file=sys.stderr)
+            if told != (told := described(job)):
+                print(told, file=sys.stderr)
 
     try:
         yield show

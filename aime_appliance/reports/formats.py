@@ -24,4 +24,5 @@ def render(blocks: Iterable[Block], form: str, language: str) -> bytes:
 
 
 def _one_line(text: str) -> str:
-    return " ".join(_UNPRINTABLE.sub(" ", text).split())
+    """Tabs part the cells of a table's row."""
+    return " ".join(_UNPRINTABLE.sub(" ", text.replace("\t", " | ")).split())

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from aime_appliance.protocol.corrections import EVERY_SECTION, SECTIONS
-from aime_appliance.records import Finding, Gap, Minutes, Origin, Passage, Placed, Todo
+from aime_appliance.records import Evidence, Finding, Gap, Minutes, Origin, Passage, Placed, Todo
 from aime_appliance.reports import pages
 from aime_appliance.reports.words import Words, day, length, person, words_in
 
@@ -57,7 +57,7 @@ def outline(minutes: Minutes, about: About = UNKNOWN) -> Iterator[Block]:
             if not findings:
                 yield Block("text", words["none"])
         for finding in findings:
-            yield from _finding(finding, words)
+            yield from _finding(finding, words, boxes=not minutes.pages)  # a document only advises
     if gaps := [gap for gap in minutes.gaps if gap.page is None or not minutes.pages]:
         yield Block("heading", words["gaps"])
         for gap in gaps:
@@ -99,16 +99,23 @@ def _head(title: str, kind: str, about: About, words: Words) -> Iterator[Block]:
     yield Block("about", " · ".join(filter(None, facts)))
 
 
-def _finding(finding: Finding, words: Words) -> Iterator[Block]:
+def _finding(finding: Finding, words: Words, boxes: bool) -> Iterator[Block]:
     facts, ticked = [], None
     if isinstance(finding, Todo):
         given = {"owner": person(finding.owner or "", words), "due": finding.due}
-        facts, ticked = [f"{words[key]}: {value}" for key, value in given.items() if value], finding.done
+        facts = [f"{words[key]}: {value}" for key, value in given.items() if value]
+        ticked = finding.done if boxes or finding.done else None
     flags = {"done": ticked, "marked": finding.marked, "edited": finding.edited}
-    yield Block("item", finding.text, " · ".join(facts + [words[key] for key in flags if flags[key]]), ticked)
-    for evidence in finding.evidence:
-        source = ", ".join(filter(None, [person(evidence.speaker or "", words), place(evidence, words)]))
-        yield Block("quote", words["quoted"].format(evidence.quote), source)
+    text, quotes = finding.text, [_quote(evidence, words) for evidence in finding.evidence]
+    if [evidence.quote for evidence in finding.evidence] == [text]:  # once is enough
+        text, quotes = " — ".join(filter(None, [quotes[0].text, quotes[0].aside])), []
+    yield Block("item", text, " · ".join(facts + [words[key] for key in flags if flags[key]]), ticked)
+    yield from quotes
+
+
+def _quote(evidence: Evidence, words: Words) -> Block:
+    source = ", ".join(filter(None, [person(evidence.speaker or "", words), place(evidence, words)]))
+    return Block("quote", words["quoted"].format(evidence.quote), source)
 
 
 def extent(gap: Gap, words: Words) -> str:

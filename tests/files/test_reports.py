@@ -17,7 +17,7 @@ MORNING = time.mktime((2026, 3, 9, 10, 5, 0, 0, 0, -1))
 
 
 def minutes(said):
-    evidence = [Evidence(quote=said, speaker="Speaker 2", start=3725.0, end=3730.0)]
+    evidence = [Evidence(quote=f"{said} …", speaker="Speaker 2", start=3725.0, end=3730.0)]
     todo = Todo(said, evidence, marked=True, owner="Анна", due="завтра", done=True)
     lists = {"key_points": [], "decisions": [], "todos": [todo], "open_questions": []}
     gaps = [Gap(reason="paused", start=60, end=71.5)]
@@ -85,6 +85,12 @@ def test_a_document_shows_its_own_headings_and_its_pages():
     for part in ("## Thesen", "„Zitat“ — S. 3 (gedruckt als 128)", "S. 4–9", "importiert am 9. März 2026"):
         assert part in text
     assert "Entscheidungen" not in text
+
+
+def test_a_point_that_is_its_own_quote_stands_once():
+    row = Finding("Rent\t900", [Evidence(quote="Rent\t900", speaker=None, page=2)])
+    text = shown_markdown(render(replace(minutes("x"), language="en", key_points=[row]), "md"))
+    assert (text.count("Rent"), "“Rent | 900” — p. 2" in text) == (1, True)
 
 
 @pytest.mark.parametrize("said", ["会议", "שלום"])
