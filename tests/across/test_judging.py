@@ -173,7 +173,10 @@ def test_a_comparison_sorts_what_both_say_and_what_only_one_does():
         "Holidays need written approval.",
     )
     rent = ("The monthly rent amounts to 900 euros.", "The monthly rent amounts to 950 euros.")
-    keys = ("Visitors collect badges at reception.", "Guests phone their host on arrival.")
+    keys = (
+        "Visitors collect badges at reception.",
+        "Hosts phone down to reception, then fetch visitors personally from the lobby.",
+    )
     model = Scripted(claim="UNKNOWN")
     found = compared([pets, same, keys[0], rent[0]], [same, keys[1], rent[1], leave], model)
     assert found == {
@@ -187,9 +190,8 @@ def test_a_comparison_sorts_what_both_say_and_what_only_one_does():
 
 @pytest.mark.parametrize(("said", "altered"), [pair[1:] for pair in ALTERED if pair[0] == "en"])
 def test_altered_sentences_never_agree(said, altered):
-    assert compared([*FILLER["en"], said], [*FILLER["en"], altered], Scripted())["agreements"] == [
-        (f, f) for f in FILLER["en"]
-    ]
+    found = compared([*FILLER["en"], said], [*FILLER["en"], altered], Scripted())
+    assert set(found["agreements"]) == {(same, same) for same in FILLER["en"]}
 
 
 def test_the_model_is_asked_a_bounded_number_of_times():
@@ -200,3 +202,13 @@ def test_the_model_is_asked_a_bounded_number_of_times():
     found = compared(lines(5000), lines(7000), model)
     assert len(model.prompts) <= 2 * comparison.JUDGED_PAIRS
     assert len(found["conflicts"] + found["differences"]) == 150
+
+
+def test_changed_figures_come_first_even_in_a_short_row():
+    before = ["Staff may park behind the main building on weekdays.", "Rent\t900", *FILLER["en"]]
+    after = ["Staff and guests may park behind the main building on weekdays.", "Rent\t950", *FILLER["en"]]
+    assert compared(before, after, Scripted("UNKNOWN"))["conflicts"] == [(before[1], after[1])]
+    assert compared(before, after, Scripted())["differences"] == [
+        (before[1], after[1]),
+        (before[0], after[0]),
+    ]

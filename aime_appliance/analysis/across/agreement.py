@@ -8,7 +8,6 @@ from aime_appliance.analysis import checks
 from aime_appliance.analysis.across.text import Text
 from aime_appliance.analysis.tongue import WORD, Tongue, folded
 
-NEW_WORD_SHARE = 0.6  # a claim is in its author's words: the model judges those
 LONGEST_RIVAL = 4  # words
 _TOKEN = re.compile(rf"{WORD.pattern}|\d+(?:[.,]\d+)*")
 _ONLY = {
@@ -31,18 +30,16 @@ def names_agree(claim: str, evidence: str, language: Tongue, source: Text) -> bo
 def follows(claim: str, evidence: str, language: Tongue, source: Text) -> bool:
     """The claim's numbers, names, dates and negations are those of the evidence, and in their places."""
     plain = only_names_capitalised(claim, language, source)
-    sound = checks.supported(plain, evidence, "", language, NEW_WORD_SHARE)
+    sound = _but_for_its_words(plain, evidence, language)
     return sound and not _crossed(claim, evidence, language) and not _other_amount(claim, evidence, language)
 
 
 def clashes(claim: str, evidence: str, language: Tongue) -> bool:
-    """A figure, a date or a negation differs, or two things have changed places."""
+    """A figure, date, direction or negation differs, or two things have changed places."""
     lower = claim.lower()
-    negations_differ = checks.invents_nothing(lower, evidence, language) and not checks.supported(
-        lower, evidence, "", language, 1.0
-    )
+    same_things = checks.invents_nothing(lower, evidence, language)
     return (
-        negations_differ
+        (same_things and not _but_for_its_words(lower, evidence, language))
         or rival_figures(claim, evidence, language)
         or _other_amount(claim, evidence, language)
         or _crossed(claim, evidence, language)
@@ -97,6 +94,11 @@ def only_names_capitalised(claim: str, language: Tongue, source: Text) -> str:
         return word[0].lower() if is_common else word[0]
 
     return WORD.sub(judged, claim)
+
+
+def _but_for_its_words(claim: str, evidence: str, language: Tongue) -> bool:
+    """A claim is in its author's words, and the model judges those. So it serves as its own context."""
+    return checks.supported(claim, evidence, claim, language)
 
 
 def _roots(text: str, language: Tongue) -> list[str]:

@@ -1,5 +1,6 @@
 """A question against the passages that the index found for it."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -15,6 +16,12 @@ EXCERPTS = 3
 EXCERPT_TOKENS = 150
 QUOTED_SENTENCES = 3
 NEW_WORD_SHARE = 0.34
+LINES_LOOKED_AT = 40
+FIGURE_BONUS = 1.5
+_FOR_A_FIGURE = re.compile(
+    r"(?i)\b(?:how (?:long|many|much|often|high|big|large|old)|wie ?(?:lange?|viele?|oft|hoch|groß|alt)"
+    r"|сколько|как (?:долго|часто))\b"
+)
 
 
 class Found(NamedTuple):
@@ -29,32 +36,45 @@ class _Excerpt(NamedTuple):
     lines: Sequence[Line]
 
 
+class _Ground(NamedTuple):
+    fit: float
+    passes: bool
+    item: int
+    lines: Sequence[Line]
+
+
 def keywords(question: str, language: Tongue) -> list[str]:
-    """Without the words that only ask, such as "decide" or "discuss", unless there are no others."""
-    words = [word for word in WORD.findall(question) if language.is_content(word)]
+    """Without the words that only ask, such as "how long" or "decide", unless there are no others."""
+    words = [word for word in WORD.findall(_FOR_A_FIGURE.sub("", question)) if language.is_content(word)]
     telling = [word for word in words if language.stem(word) not in language.wording]
     return (telling or words) + [term for term in terms_of(question, language) if term.isdigit()]
 
 
 def answer(question: str, language: Tongue, texts: Mapping[int, Text], model: Model) -> Found | None:
-    terms = terms_of(" ".join(keywords(question, language)), language)
-    names = _names(question, language)
-    fitting = {
-        item: text for item, text in texts.items() if text.share(names, text.lines) > 0.99 or not names
-    }
-    near = (excerpt for item, text in fitting.items() for excerpt in _excerpts(terms, item, text))
-    best = sorted(near, key=lambda excerpt: (-round(excerpt.share, 1), -excerpt.item))[:EXCERPTS]
-    chosen = [excerpt for excerpt in best if excerpt.share >= max(RELATED, best[0].share * 0.6)]
-    if not chosen:
+    if not (chosen := _chosen(question, language, texts)):
         return None
-    chosen.sort(key=lambda excerpt: (excerpt.item, excerpt.lines[0].span))
     shown = "\n\n".join(spoken(excerpt.lines) for excerpt in chosen)
     if not (reply := model.sentence("question", text=shown, question=question, language=language.name)):
         return None
-    grounded = (
-        _grounded(reply, question, language, excerpt, texts[excerpt.item]) for excerpt in chosen[::-1]
+    grounded = [_grounded(reply, question, language, each, texts[each.item]) for each in reversed(chosen)]
+    if not (best := max(filter(None, grounded), key=lambda ground: ground.fit, default=None)):
+        return None
+    is_sound = best.passes and model.bears_out(spoken(best.lines), reply)
+    return Found(reply if is_sound else None, best.item, spans(best.lines))
+
+
+def _chosen(question: str, language: Tongue, texts: Mapping[int, Text]) -> list[_Excerpt]:
+    """In the order in which they were said."""
+    terms, names = terms_of(" ".join(keywords(question, language)), language), _names(question, language)
+    near = (
+        excerpt
+        for item, text in texts.items()
+        if not names or text.share(names, text.lines) > 0.99
+        for excerpt in _excerpts(terms, item, text, bool(_FOR_A_FIGURE.search(question)))
     )
-    return max(filter(None, grounded), key=lambda found: bool(found.text), default=None)
+    best = sorted(near, key=lambda excerpt: (-round(excerpt.share, 1), -excerpt.item))[:EXCERPTS]
+    chosen = [excerpt for excerpt in best if excerpt.share >= max(RELATED, best[0].share * 0.6)]
+    return sorted(chosen, key=lambda excerpt: (excerpt.item, excerpt.lines[0].span))
 
 
 def _names(question: str, language: Tongue) -> frozenset[str]:
@@ -63,19 +83,24 @@ def _names(question: str, language: Tongue) -> frozenset[str]:
     return language.stems(" ".join(capitalised))
 
 
-def _excerpts(terms: frozenset[str], item: int, text: Text) -> Iterator[_Excerpt]:
+def _excerpts(terms: frozenset[str], item: int, text: Text, wants_figure: bool) -> Iterator[_Excerpt]:
     """An answer tends to follow the words of its question."""
+
+    def share(at: int) -> float:
+        line = text.lines[at]
+        has_figure = wants_figure and line.tongue.numbers(line.text, lone_ones=False)
+        return text.share(terms, [line]) * (FIGURE_BONUS if has_figure else 1)
+
     taken: set[Span] = set()
-    for at in text.closest(terms):
+    for at in sorted(text.closest(terms, LINES_LOOKED_AT), key=share, reverse=True):
         if text.lines[at].span not in taken:
             choices = (text.around(at, *reach) for reach in ((1, 4), (1, 3), (1, 2), (1, 1), (0, 1)))
             lines = next((c for c in choices if tokens(spoken(c)) <= EXCERPT_TOKENS), text.around(at, 0, 0))
             taken.update(line.span for line in lines)
-            share = (2 * text.share(terms, lines) + text.share(terms, [text.lines[at]])) / 3
-            yield _Excerpt(share, item, lines)
+            yield _Excerpt((2 * text.share(terms, lines) + share(at)) / 3, item, lines)
 
 
-def _grounded(reply: str, question: str, language: Tongue, excerpt: _Excerpt, text: Text) -> Found | None:
+def _grounded(reply: str, question: str, language: Tongue, excerpt: _Excerpt, text: Text) -> _Ground | None:
     """What the reply adds to the question must stand in the excerpt."""
     said = language.terms(reply)
     news = said - language.terms(question) - language.wording
@@ -86,8 +111,9 @@ def _grounded(reply: str, question: str, language: Tongue, excerpt: _Excerpt, te
     plain = agreement.only_names_capitalised(reply, language, text)
     if not checks.invents_nothing(plain, spoken(excerpt.lines), language):
         return None
-    sound = checks.supported(plain, evidence, question, language, NEW_WORD_SHARE)
-    return Found(reply if sound else None, excerpt.item, spans(quoted))
+    passes = checks.supported(plain, evidence, question, language, NEW_WORD_SHARE)
+    fit = passes + agreement.in_order(reply, evidence, language) - len(quoted) / 4
+    return _Ground(fit, passes, excerpt.item, quoted)
 
 
 def _covering(

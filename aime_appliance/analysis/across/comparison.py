@@ -2,10 +2,10 @@
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from aime_appliance.analysis.across import agreement
 from aime_appliance.analysis.across.model import Model
@@ -23,10 +23,13 @@ COMMON = 300  # a term in more sentences than this finds no partners, which keep
 JUDGED_PAIRS = 30
 QUOTE_TOKENS = 170
 ONLY_PER_DIALOGUE = 15  # two conversations differ in nearly every sentence
+_CONNECTIVE = r"^\w+, "  # "However, "
+_ARTICLES = frozenset(("a", "an", "the", "this", "these", "those"))
 _WORDS_AND_FIGURES = re.compile(r"[-−]?\d+(?:[.,]\d+)*|\w+|[%€$£₽<>?]")
 
 
 Place = tuple[int, int]  # a source, and a line of it
+_Sides = tuple[list[Place], list[Place]]
 
 
 class Quote(NamedTuple):
@@ -62,11 +65,7 @@ class _Comparison:
         progress: Callable[[float], object],
     ) -> None:
         self._texts, self._cited, self._model, self._progress = texts, cited, model, progress
-        self._pairs: dict[Relation, list[tuple[Quote, Quote]]] = {
-            "conflicts": [],
-            "differences": [],
-            "agreements": [],
-        }
+        self._pairs: dict[Relation, list[_Sides]] = {relation: [] for relation in get_args(Relation)}
         self._placed: set[Place] = set()  # lines that have a counterpart
         counts = Counter[str]()
         for text in texts:
@@ -75,9 +74,8 @@ class _Comparison:
         self._weights = {term: math.log(3 + total / count) for term, count in counts.items()}
 
     def run(self) -> Found:
-        matches = [
-            match for pair in combinations(range(len(self._texts)), 2) for match in self._matches(*pair)
-        ]
+        sources = list(combinations(range(len(self._texts)), 2))
+        matches = [match for pair in sources for match in self._matches(*pair)]
         doubtful = [match for match in matches if not self._same_words(match)]
         suspects = self._suspects(doubtful)
         doubtful.sort(key=lambda m: -m.likeness - (m in suspects) - 0.3 * any(map(self._is_cited, m[1:])))
@@ -90,15 +88,18 @@ class _Comparison:
         for match, relation in judged.items():
             if relation:
                 self._add(relation, [match.first], [match.second])
-        for match in matches:
-            if judged[match] and match.likeness >= REWORDED:
-                self._add_what_follows(match)
+        headings = [match for pair in sources for match in self._headings(*pair)]
+        for match in [*headings, *(m for m in matches if judged[m] and m.likeness >= REWORDED)]:
+            self._add_what_follows(match)
         only = [self._only(source) for source in range(len(self._texts))]
         kept = [
             quotes[:ONLY_PER_DIALOGUE] if any(line.speaker for line in text.lines) else quotes
             for quotes, text in zip(only, self._texts, strict=True)
         ]
-        pairs = {relation: sorted(found) for relation, found in self._pairs.items()}
+        pairs = {
+            relation: [(self._quote(a), self._quote(b)) for a, b in sorted(found, key=self._order(relation))]
+            for relation, found in self._pairs.items()
+        }
         return Found(pairs, kept, sum(map(len, only)) - sum(map(len, kept)))
 
     def _line(self, place: Place) -> Line:
@@ -119,12 +120,21 @@ class _Comparison:
                 self._placed.update(match[1:])
         return matches
 
+    def _headings(self, first: int, second: int) -> list[_Match]:
+        """Short lines that both have part the sections. One that each has only once pairs them."""
+        ours, theirs = (_short_lines(self._texts[source]) for source in (first, second))
+        shared = [text for text in ours if text in theirs]
+        for source, lines in ((first, ours), (second, theirs)):
+            self._placed.update((source, at) for text in shared for at in lines[text])
+        once = (text for text in shared if len(ours[text]) == len(theirs[text]) == 1)
+        return [_Match(1, (first, ours[text][0]), (second, theirs[text][0])) for text in once]
+
     def _candidates(self, first: int, second: int) -> Iterator[_Match]:
         other = self._texts[second]
         weights = [self._weight(line.terms) for line in other.lines]
         for at, line in enumerate(self._texts[first].lines):
             self._progress(0)
-            if len(line.terms) < FEWEST_TERMS:
+            if not _states(line):
                 continue
             shared = Counter[int]()
             postings = sorted((other.holding.get(term, []) for term in sorted(line.terms)), key=len)
@@ -133,24 +143,27 @@ class _Comparison:
             for there, _ in shared.most_common(12):
                 both = line.terms & other.lines[there].terms
                 likeness = self._weight(both) / math.sqrt(self._weight(line.terms) * weights[there])
+                shorter = min(len(line.terms), len(other.lines[there].terms))
                 if (
                     likeness >= ONE_SUBJECT
-                    and len(both) >= 2
-                    and len(other.lines[there].terms) >= FEWEST_TERMS
+                    and _states(other.lines[there])
+                    and len(both) >= min(shorter - 1, 3)
                 ):
                     yield _Match(likeness, (first, at), (second, there))
 
     def _wordings(self, match: _Match) -> tuple[str, str, Tongue]:
-        first, second = self._line(match.first), self._line(match.second)
-        return (
-            first.tongue.without_fillers(first.text),
-            second.tongue.without_fillers(second.text),
-            first.tongue,
-        )
+        """The shorter first: it is the claim, and the other the evidence."""
+        lines = [self._line(place) for place in match[1:]]
+        claim, evidence = sorted((line.tongue.without_fillers(line.text) for line in lines), key=len)
+        return claim, evidence, lines[0].tongue
 
-    def _same_words(self, match: _Match) -> bool:
-        first, second, _ = self._wordings(match)
-        return _WORDS_AND_FIGURES.findall(first.lower()) == _WORDS_AND_FIGURES.findall(second.lower())
+    def _same_words(self, match: _Match, but_for: str = "^") -> bool:
+        first, second = (re.sub(but_for, "", text) for text in self._wordings(match)[:2])
+        words = (
+            [w for w in _WORDS_AND_FIGURES.findall(text.lower()) if w not in _ARTICLES]
+            for text in (first, second)
+        )
+        return next(words) == next(words)
 
     def _suspects(self, matches: list[_Match]) -> set[_Match]:
         """Those that may be conflicts. Words that are replaced again and again have only been renamed."""
@@ -164,6 +177,7 @@ class _Comparison:
                 len(found) == 1
                 and match.likeness >= SUBSTITUTED
                 and all(times[root] < RENAMED for root in found[0])
+                and not self._same_words(match, but_for=_CONNECTIVE)
             )
         }
 
@@ -172,22 +186,20 @@ class _Comparison:
 
     def _judged(self, match: _Match, is_suspect: bool) -> Relation | None:
         """As for a claim, code and the model must both say so."""
-        first, second, language = self._wordings(match)
-        claim, evidence = sorted((first, second), key=len)
+        claim, evidence, language = self._wordings(match)
         if not self._model.bears_out(evidence, claim):
             return (
                 "conflicts" if is_suspect and self._model.contradicts(evidence, claim) else _unjudged(match)
             )
-        both_ways = (
-            (first, second, self._texts[match.second[0]]),
-            (second, first, self._texts[match.first[0]]),
+        both_ways = ((claim, evidence), (evidence, claim))
+        agree = len(language.stems(claim)) == len(language.stems(evidence)) and all(
+            agreement.follows(one, other, language, self._texts[match.first[0]]) for one, other in both_ways
         )
-        agree = all(agreement.follows(one, other, language, text) for one, other, text in both_ways)
         return "agreements" if agree else "differences"
 
     def _add(self, relation: Relation, first: list[Place], second: list[Place]) -> None:
         self._placed.update(first + second)
-        self._pairs[relation].append((self._quote(first), self._quote(second)))
+        self._pairs[relation].append((first, second))
 
     def _quote(self, places: list[Place]) -> Quote:
         return Quote(places[0][0], spans(map(self._line, places)))
@@ -195,8 +207,21 @@ class _Comparison:
     def _add_what_follows(self, match: _Match) -> None:
         """Where both go on from one sentence in ways of their own, one text has replaced the other."""
         first, second = (self._run_from(source, at + 1) for source, at in match[1:])
-        if first and second and not self._line(match.first).speaker:
+        if len(self._terms(first) & self._terms(second)) >= 2 and not self._line(match.first).speaker:
             self._add("differences", first, second)
+
+    def _order(self, relation: Relation) -> Callable[[_Sides], tuple[float, ...]]:
+        """Changed figures first, then by how much has changed. Agreements by how much they say."""
+
+        def change(sides: _Sides) -> tuple[float, ...]:
+            texts = (" ".join(self._line(place).text for place in side) for side in sides)
+            first, second = (self._line(sides[0][0]).tongue.numbers(text, lone_ones=False) for text in texts)
+            return first == second, -self._weight(self._terms(sides[0]) ^ self._terms(sides[1]))
+
+        return change if relation != "agreements" else lambda sides: (-self._weight(self._terms(sides[0])),)
+
+    def _terms(self, places: list[Place]) -> frozenset[str]:
+        return frozenset[str]().union(*(self._line(place).terms for place in places))
 
     def _run_from(self, source: int, at: int) -> list[Place]:
         """Sentences without a counterpart, as many as make one quote."""
@@ -208,8 +233,7 @@ class _Comparison:
             if (source, position) in self._placed or is_apart or (run and spent > QUOTE_TOKENS):
                 break
             run.append((source, position))
-        terms = frozenset[str]().union(*(self._line(place).terms for place in run))
-        return run if len(terms) >= FEWEST_TERMS else []
+        return run if len(self._terms(run)) >= FEWEST_TERMS else []
 
     def _only(self, source: int) -> list[Quote]:
         runs, lines = [], self._texts[source].lines
@@ -220,8 +244,20 @@ class _Comparison:
         return [self._quote(run) for run in sorted(runs, key=self._salience, reverse=True)]
 
     def _salience(self, run: list[Place]) -> tuple[bool, float]:
-        terms = frozenset[str]().union(*(self._line(place).terms for place in run))
-        return any(map(self._is_cited, run)), self._weight(terms)
+        return any(map(self._is_cited, run)), self._weight(self._terms(run))
+
+
+def _states(line: Line) -> bool:
+    """Unlike a heading or a nod. A row of a table may be as short as "Rent 900"."""
+    return len(line.terms) + any(map(str.isdigit, line.terms)) >= FEWEST_TERMS
+
+
+def _short_lines(text: Text) -> dict[str, list[int]]:
+    found = defaultdict(list)
+    for at, line in enumerate(text.lines):
+        if line.terms and not _states(line) and not line.speaker:
+            found[line.text.lower()].append(at)
+    return found
 
 
 def _unjudged(match: _Match) -> Relation | None:

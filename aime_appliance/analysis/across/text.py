@@ -15,6 +15,7 @@ from aime_appliance.records import Passage, Transcript
 
 CANDIDATES = 12
 _CYRILLIC = re.compile("[а-яА-Я]")
+_LEADER = re.compile(r"(?:\. ?){8}\s*\d+\s*$")
 _NUMERAL = re.compile(r"\d+")
 
 
@@ -70,8 +71,13 @@ def spans(lines: Iterable[Line]) -> list[Span]:
     return list(found.values())
 
 
+def _is_evidence(passage: Passage) -> bool:
+    """Neither a model's description nor a line of a table of contents."""
+    return not passage.described and not _LEADER.search(passage.text)
+
+
 class Text:
-    """Only the passages that are `wanted`, if given. A picture's description is never among them."""
+    """Only the passages that are `wanted`, if given."""
 
     def __init__(
         self,
@@ -84,7 +90,7 @@ class Text:
         self.holding: dict[str, list[int]] = defaultdict(list)
         passages = transcript.passages
         for index in range(len(passages)) if wanted is None else sorted(set(wanted)):
-            if 0 <= index < len(passages) and not passages[index].described:
+            if 0 <= index < len(passages) and _is_evidence(passages[index]):
                 self._add(passages[index], index)
                 pulse()
 
@@ -107,12 +113,12 @@ class Text:
         held = frozenset[str]().union(*(n.terms | n.tongue.stems(n.speaker or "") for n in lines))
         return sum(map(self.weight, terms & held)) / (sum(map(self.weight, terms)) or 1)
 
-    def closest(self, terms: frozenset[str]) -> list[int]:
+    def closest(self, terms: frozenset[str], count: int = CANDIDATES) -> list[int]:
         """Positions of lines, the best first. Of equals, a later one may have overruled an earlier one."""
         scores = Counter[int]()
         for term in sorted(terms):
             scores.update(dict.fromkeys(self.holding.get(term, ()), round(100 * self.weight(term))))
-        return heapq.nlargest(CANDIDATES, scores, key=lambda at: (scores[at], at))
+        return heapq.nlargest(count, scores, key=lambda at: (scores[at], at))
 
     def around(self, at: int, before: int, after: int) -> Sequence[Line]:
         """The line with its neighbours, as far as no passage is missing between them."""

@@ -23,6 +23,7 @@ from aime_appliance.records import Transcript
 from aime_appliance.service import Abandoned
 
 LONGEST_QUESTION = 500
+PASSAGES = 60
 NEIGHBOURS = range(-1, 4)
 OTHER_LANGUAGES = 2
 
@@ -62,7 +63,7 @@ def _related(
 ) -> tuple[dict[int, Transcript], dict[int, Text]]:
     wanted: dict[int, set[int]] = defaultdict(set)
     transcripts = {}
-    for number, position in Index(library).related(words, item=only):
+    for number, position in Index(library).related(words, item=only, limit=PASSAGES):
         wanted[number] |= {position + step for step in NEIGHBOURS}
     for number in wanted:
         with suppress(NotFound, Damaged):
