@@ -25,6 +25,11 @@ WORDS = {
         "Von einem Bildmodell beschrieben, das nie zitiert wird",
         "Описаны моделью зрения, её слова не цитируются",
     ),
+    "description": (
+        "Unchecked description by the vision model",
+        "Ungeprüfte Beschreibung des Bildmodells",
+        "Непроверенное описание модели зрения",
+    ),
     "blank": ("Without text", "Ohne Text", "Без текста"),
     "page": ("p.", "S.", "с."),
     "pages": ("pp.", "S.", "с."),
@@ -63,6 +68,8 @@ def lines(minutes: Minutes, reasons: dict[str, str]) -> Iterator[str]:
     for key in "scanned", "described", "blank":
         if numbers := getattr(pages, key):
             yield line(key, numbers)
+    for passage in pages.descriptions:
+        yield f"{line('description', [passage.page or 0])}: {passage.text}"
     missed: dict[str, list[int]] = {}
     for gap in minutes.gaps:
         if gap.page:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import groupby
+from itertools import groupby, islice
 
 from msgspec.structs import replace
 
@@ -24,7 +24,7 @@ FEW_WORDS = 20  # a scan with fewer is rather a picture
 PICTURE_PROMPT = "Describe this picture in two or three sentences. Give the labels and numbers that it shows."
 PAGE_PROMPT = "Describe what this page says and shows. Give the figures in its tables and charts."
 PICTURE_TOKENS, PAGE_TOKENS = 120, 350
-LANGUAGE_PASSAGES = 2000
+LANGUAGE_PAGES = 60
 NOTICES = 10
 
 
@@ -45,20 +45,17 @@ class Reading:
 
     def transcript(self) -> Transcript:
         self.read()
-        passages = list(self._stored.passages())
-        if not passages:
+        written_in = self._language()
+        if not (passages := list(self._stored.passages())):
             cause = f": {self.gaps[0].reason}" if self.gaps else ""
             raise BadInput(f"no text was found in it{cause}")
-        own = [passage.text for passage in passages if not passage.described]
-        sample = " ".join(own[:: len(own) // LANGUAGE_PASSAGES + 1])
-        pinned = self._options.language
-        return Transcript(language.code(pinned) if pinned else language.detect(sample), passages)
+        return Transcript(written_in, passages)
 
     def accounted_for(self, minutes: Minutes) -> Minutes:
         """The minutes, with how the pages were read."""
-        unread = minutes.pages.unread if minutes.pages else []
+        chosen = minutes.pages or self.pages
         gaps = sorted(self.gaps + minutes.gaps, key=lambda gap: gap.page or 0)
-        pages = replace(self.pages, unread=unread)
+        pages = replace(self.pages, unread=chosen.unread, descriptions=chosen.descriptions)
         return replace(minutes, pages=pages, gaps=gaps, models=self.models + minutes.models)
 
     def read(self) -> None:
@@ -67,6 +64,15 @@ class Reading:
             self._read_text(document)
             self._look(document)
             self._take_stock(document)
+
+    def _language(self) -> str:
+        if self._options.language:
+            return language.code(self._options.language)
+        sampled = islice(self._stored, 0, None, self.pages.count // LANGUAGE_PAGES + 1)
+        texts = (p.text for page in sampled for p in self._stored.settled(page)[0].paragraphs)
+        found = language.detect(" ".join(texts))
+        language.unload()
+        return found
 
     def _read_text(self, document: PdfFile) -> None:
         done = sum(1 for _ in self._stored)

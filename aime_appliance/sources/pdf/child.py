@@ -1,5 +1,6 @@
 """The program that runs PDFium, apart: it is not thread-safe, and a bad file can crash or hang it."""
 
+import gc
 import io
 import os
 import resource
@@ -133,6 +134,7 @@ def main(connection: socket.socket) -> None:
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
     with suppress(OSError):
         Path("/proc/self/oom_score_adj").write_text("900")
+    gc.freeze()  # what was imported need not be gone through again and again
     while True:
         request = wire.receive(connection, Open | SaveUnlocked | FindDamage | ReadPages | Draw)
         signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)

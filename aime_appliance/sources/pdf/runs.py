@@ -120,7 +120,7 @@ class TextLayer:
         )
         nearest = quarters.round()
         turns = np.where(abs(quarters - nearest) < 0.28, nearest.astype(np.intp) % 4, SLANTED)
-        return np.take(turns, opens.cumsum() - 1)
+        return np.asarray(turns[opens.cumsum() - 1], np.intp)
 
     def _joined(
         self,
