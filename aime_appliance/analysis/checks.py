@@ -15,11 +15,11 @@ def supported(
 ) -> bool:
     """Names, figures, dates, directions and negations must be the evidence's. Other words may lie near it."""
     said = tongue.stems(f"{evidence} {context}")
-    new = tongue.stems(text) - tongue.wording - said
+    new = tongue.stems(text) - tongue.harmless - said
     clauses = [tongue.stems(clause) for clause in _CLAUSE_END.split(text)]
     return (
         invents_nothing(text, evidence, tongue)
-        and len(new) <= new_words * len(tongue.stems(text))
+        and len(new) <= new_words * len(tongue.terms(text))
         and all(len(stems & new) <= NEW_IN_A_CLAUSE * len(stems) for stems in clauses)
         and _negations_agree(text, evidence, tongue)
         and _directions_agree(text, evidence, tongue)

@@ -153,7 +153,9 @@ def _change_of_topic(sentences: Sequence[Sentence], room: range, budget: int) ->
 
     def cohesion(cut: int) -> float:
         before, after = (
-            frozenset[str]().union(*(s.telling for s in [s for s in side if s.cost][:TOPIC_SENTENCES]))
+            frozenset[str]().union(
+                *(s.terms - s.tongue.harmless for s in [s for s in side if s.cost][:TOPIC_SENTENCES])
+            )
             for side in (sentences[room.start : cut][::-1], sentences[cut : room.stop])
         )
         shared = len(before & after) / math.sqrt(len(before) * len(after) + 1)

@@ -69,8 +69,10 @@ class Discourse:
         sentence = self.sentences[index]
         if self.settles(index) or self.acceptance(index):
             return True
-        if sentence.asks or any(map(sentence.has, ("unresolved", "in_meeting"))) or self.is_opposed(index):
+        if any(map(sentence.has, ("unresolved", "in_meeting"))) or self.is_opposed(index):
             return False
+        if sentence.asks:
+            return sentence.has("poll") and self._is_seconded(index)
         if any(sentence.has(cue) and _asserts(cue, sentence) for cue in ("choice", "resolve", "commitment")):
             return not sentence.has("proposal") or self._is_seconded(index)
         return sentence.has("wish") and not sentence.has("doubt") and self._is_seconded(index)
@@ -128,4 +130,5 @@ def _asserts(cue: str, sentence: Sentence) -> bool:
     before = sentence.plain[: found.start()]
     clause = re.split(r"[,;:]", before)[-1]
     doubtful = any(sentence.tongue.cue(doubt, clause) for doubt in ("negation", "hedge", "unresolved"))
-    return not doubtful and not sentence.tongue.cue("condition", before)
+    reason = sentence.tongue.cue("since", " ".join(clause.split()[-2:]))
+    return not (doubtful or reason or sentence.tongue.cue("condition", before))

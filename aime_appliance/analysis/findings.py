@@ -10,6 +10,7 @@ from aime_appliance.analysis.notes import Note
 from aime_appliance.analysis.wording import worded
 from aime_appliance.analysis.writer import Writer
 
+HIGHLIGHTS = 2
 UNSETTLED_SENTENCES = 4  # at the end of a running meeting: the replies to them are still to come
 
 
@@ -34,6 +35,14 @@ def standing(
 def shortlist(found: list[Note], talk: Discourse) -> list[Note]:
     points = merge.weightiest([note for note in found if note.kind == "point"], talk.sentences)
     return [note for note in found if note.kind != "point" or note.marked or note in points]
+
+
+def highlights(found: list[Note], talk: Discourse) -> list[Note]:
+    """What the overview repeats: two decisions, or else two other items."""
+    for kinds in (("decision",), ("decision", "point"), ("decision", "point", "todo", "question")):
+        if len(notes := [note for note in found if note.kind in kinds]) >= HIGHLIGHTS:
+            break
+    return merge.weightiest(notes, talk.sentences, HIGHLIGHTS)
 
 
 def _with_mark(found: list[Note], near: list[int], talk: Discourse, writer: Writer) -> list[Note]:

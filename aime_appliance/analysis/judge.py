@@ -8,6 +8,8 @@ from aime_appliance.analysis.preset import Kind, Preset
 from aime_appliance.analysis.spotting import kind_of
 from aime_appliance.analysis.tasks import is_plain_task, is_task
 
+PROOF_REACH = 40  # sentences
+
 
 def judged(note: Note, talk: Discourse, preset: Preset) -> Note | None:
     main = note.evidence[0]
@@ -22,18 +24,14 @@ def judged(note: Note, talk: Discourse, preset: Preset) -> Note | None:
         kind = _by_preset(note, talk, preset)
     if proof is not None and proof not in note.evidence:
         note = replace(note, evidence=(*note.evidence[:2], proof))
-    if kind == "point" and note.text and (lead := note.tongue.cue("agreed_that", note.text)):
-        note = replace(note, text=note.text[lead.end() :].strip())
-    if note.text and (len(note.tongue.terms(note.text)) < 3 or note.tongue.cue("loose_end", note.text)):
-        note = replace(note, text=None)
-    if note.text and preset.conversation and _overstates(note.text, kind, note, talk):
-        note = replace(note, text=None)
+    text = note.text
+    if text and (len(note.tongue.terms(text)) < 3 or note.tongue.cue("loose_end", text)):
+        text = None
+    if text and preset.conversation:
+        text = _no_more_than_said(text, kind, note, talk)
     sentence = talk.sentences[main]
-    return (
-        replace(note, kind=kind)
-        if note.text or (sentence.stands_alone and len(sentence.telling) > 2)
-        else None
-    )
+    quotable = sentence.stands_alone and len(sentence.telling) > 2
+    return replace(note, kind=kind, text=text) if text or quotable else None
 
 
 def _by_preset(note: Note, talk: Discourse, preset: Preset) -> Kind:
@@ -57,21 +55,50 @@ def _in_conversation(note: Note, talk: Discourse) -> tuple[Kind, int | None]:
         return "point", refusal
     if note.kind == "todo" and (tasks := [index for index in note.evidence if is_task(index, talk)]):
         return "todo", tasks[0]
-    if note.kind == "decision" and (proofs := [index for index in note.evidence if talk.commits(index)]):
-        return "decision", proofs[0]
-    settling = (index for index in note.evidence if index > main and talk.settles(index))
-    proof = next(settling, None)
+    proof = _agreement(note, talk)
     return ("point" if proof is None else "decision"), proof
 
 
-def _overstates(text: str, kind: Kind, note: Note, talk: Discourse) -> bool:
-    """Whether it words as settled or assigned what was only floated or asked."""
-    if kind in ("decision", "todo"):
-        return text.endswith("?")
+def _agreement(note: Note, talk: Discourse) -> int | None:
+    main = note.evidence[0]
+    settling = [index for index in note.evidence if index > main and talk.settles(index)]
+    if settling or note.kind != "decision" or not note.text:
+        return min(settling, default=None)
+    claimed = note.tongue.terms(note.text) - note.tongue.harmless
+    denies = bool(note.tongue.cue("negation", note.text))
+
+    def bears_out(index: int) -> bool:
+        sentence = talk.sentences[index]
+        if index not in note.evidence:
+            shared = len(claimed & sentence.telling)
+            if shared < max(2, len(claimed) / 2) or sentence.has("negation") != denies:
+                return False
+        return sentence.quotable and talk.commits(index)
+
+    around = range(max(main - PROOF_REACH, 0), min(main + PROOF_REACH, len(talk.sentences)))
+    return next(filter(bears_out, (*note.evidence, *reversed(around))), None)
+
+
+def _no_more_than_said(text: str, kind: Kind, note: Note, talk: Discourse) -> str | None:
+    """What was only floated is called a proposal. None if the text cannot be mended."""
+    tongue, main = note.tongue, talk.sentences[note.evidence[0]]
     if kind == "question":
-        return not (text.endswith("?") or note.tongue.cue("unresolved", text))
-    main = talk.sentences[note.evidence[0]]
-    floated = main.has("proposal") or main.asks or talk.refusal(note.evidence[0])
-    tentative = note.tongue.cue("hedge", text) or note.tongue.cue("negation", text)
-    claims = note.kind in ("todo", "question") or note.tongue.cue("claim", text) or text.endswith("?")
-    return bool(claims or (floated and not tentative))
+        return text if text.endswith("?") or tongue.cue("unresolved", text) else None
+    if text.endswith("?") or tongue.cue("empty_note", text):
+        return None
+    if kind != "point":
+        return text
+    if note.kind in ("todo", "question"):
+        return None
+    claim = tongue.cue("we_decided", text)
+    rest = text[claim.end() :].strip() if claim else text
+    refused = talk.refusal(note.evidence[0])
+    if tongue.cue("claim", rest) or (refused and not tongue.cue("negation", text)):
+        return None
+    cues = ("proposal", "hedge", "floated", "condition") if claim else ("proposal", "hedge", "wish")
+    floated = main.asks or any(map(main.has, cues))
+    if floated and (note.kind == "decision" or main.has("proposal")) and not tongue.cue("hedge", text):
+        return tongue.phrases["proposed"].format(what=rest[:1].upper() + rest[1:])
+    if main.asks and not tongue.cue("hedge", text):
+        return None
+    return text if not claim else rest if claim[0].endswith("that") else None

@@ -11,7 +11,7 @@ from aime_appliance.analysis.notes import Note
 
 SAME_SHARE = 0.75
 MIN_POINTS, MAX_POINTS = 6, 16
-TOKENS_PER_POINT = 2000
+TOKENS_PER_POINT = 2500
 _PRECEDENCE = ("decision", "todo", "question", "point")
 
 
@@ -39,9 +39,11 @@ def merged(notes: list[Note], sentences: Sequence[Sentence]) -> list[Note]:
     )
 
 
-def weightiest(points: list[Note], sentences: Sequence[Sentence]) -> list[Note]:
+def weightiest(points: list[Note], sentences: Sequence[Sentence], room: int | None = None) -> list[Note]:
     """The point of each stretch that says most about what the whole meeting kept coming back to."""
-    room = min(MAX_POINTS, MIN_POINTS + sum(sentence.cost for sentence in sentences) // TOKENS_PER_POINT)
+    room = room or min(
+        MAX_POINTS, MIN_POINTS + sum(sentence.cost for sentence in sentences) // TOKENS_PER_POINT
+    )
     if len(points) <= room:
         return points
     mentions = Counter(term for sentence in sentences for term in sentence.terms)
@@ -72,7 +74,7 @@ def _is_same(
     if note.evidence[0] in other.evidence or other.evidence[0] in note.evidence:
         return note.text is None or shared >= min(len(terms), len(other_terms)) / 2
     if note.kind == "point" and other.kind == "decision" and len(_facts(terms, note) & other_terms) > 1:
-        return _facts(terms, note) <= other_terms and shared > len(_facts(terms, note))
+        return _facts(terms, note) <= other_terms and len(terms - other_terms) <= len(terms) / 2
     if note.kind == "todo" and not terms <= other_terms:  # two people's like tasks are two tasks
         return False
     if note.kind == "point" and len(other_terms) > 1 and other_terms <= terms and other.kind == "decision":

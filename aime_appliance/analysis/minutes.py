@@ -40,10 +40,14 @@ class Analysis:
         self._readings: dict[range, Reading] = {}
 
     @property
+    def written(self) -> int:
+        return sum(reading.written for reading in self._readings.values())
+
+    @property
     def grounded(self) -> float | None:
         """The share of the model's statements that passed the checks."""
-        written = sum(reading.written for reading in self._readings.values())
-        return sum(bool(note.text) for note in _taken(self._readings)) / written if written else None
+        upheld = sum(bool(note.text) for note in _taken(self._readings))
+        return upheld / self.written if self.written else None
 
     def requests(self, transcript: Transcript) -> list[Complete]:
         """The first request for each chunk, for a server that can take them side by side."""
@@ -85,9 +89,10 @@ class Analysis:
             title, overview = summary.without_the_model() if short else summary.write()
             if len(readings) == 1:  # the one chunk's topic was written with everything in view
                 title = summary.without_the_model()[0] or title
-            parts_of_overview = (overview, *self._presentations(readings, talk, spoken))
+            lines = [(text, spoken) for text in (overview, *self._presentations(readings, talk, spoken))]
+            lines += [(note.text or "", note.tongue.code) for note in findings.highlights(found, talk)]
             title = self._translated(title, spoken, language)
-            overview = " ".join(self._translated(part, spoken, language) for part in parts_of_overview)
+            overview = " ".join(self._translated(*part, language) for part in dict.fromkeys(lines) if part[0])
         self.untranslated = 0
         return self._minutes(title, overview, found, talk, readings, language)
 

@@ -108,13 +108,14 @@ def _topic(written: str, text: str, tongue: Tongue) -> str:
         joint + part
         for joint, part in zip(["", *parts[1::2]], parts[::2], strict=True)
         if tongue.stems(part) & said
-        and (tongue.code == "de" or tongue.stems(part) <= said | tongue.wording)
+        and (tongue.code == "de" or tongue.stems(part) <= said | tongue.harmless)
         and checks.invents_nothing(part, text, tongue)
         and len(part.split()) <= 8
         and not any(tongue.cue(cue, part) for cue in ("small_talk", "claim", "negation"))
     ]
     topic = re.sub(r"^(?:,|:| and| und| и| &) ", "", "".join(kept[:2]))
-    names = set(re.findall(r"(?<=[^\W_,] )\w+", text)) - set(re.findall(r"\b\w+", text.upper()))
+    names = set(re.findall(r"(?<=[^\W_,] )\w+", text))
+    names = {name for name in names if not re.search(rf"\b{name.lower()}\b", text)}
     if tongue.code == "de":
         return topic
     return WORD.sub(
@@ -169,17 +170,15 @@ def _tied(
     favoured = {index for index in held if len(held[index]) > 1 and _sounds_like(kind, sentences[index])}
     evidence = _best_cover(held, weight, favoured, list(remark[:1]))
     covered = frozenset[str]().union(*(held[index] for index in evidence))
-    telling = wanted - tongue.wording
+    telling = wanted - tongue.wording - (tongue.harmless - covered)
     if len(covered) < (1 if remark else 2) or not telling or len(covered & telling) < len(telling) / 2:
         return None
     if remark and not _is_about(remark, telling, held, sentences):
         return None
     quoted = ". ".join(sentences[index].plain for index in sorted(evidence))
     context = " ".join(sentences[index].plain for index in chunk)
-    # People act on decisions and tasks, so those may hold fewer words that nobody said.
-    new_words = 0.2 if kind in ("decision", "todo") and tongue.has_cues else checks.NEW_WORD_SHARE
     brief = len(text.split()) <= MAX_NOTE_WORDS and not tongue.cue("about_the_text", text)
-    sound = brief and checks.supported(text, f"{quoted}. {hints}", context, tongue, new_words)
+    sound = brief and checks.supported(text, f"{quoted}. {hints}", context, tongue)
     return Note(kind, text if sound else None, evidence, tongue)
 
 

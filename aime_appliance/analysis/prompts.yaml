@@ -37,7 +37,7 @@ summary: |-
   Notes, in order:
   {text}
 
-  Write two lines in {language}, in the notes' own words. Begin the first with TITLE: and name the main subject in a few words. Begin the second with OVERVIEW: and say in two short sentences what it was all about.
+  Write two lines in {language}, in the notes' own words. Begin the first with TITLE: and name the subject of the whole in a few words. Begin the second with OVERVIEW: and say in one sentence which subjects were covered.
 translate: |-
   {text}
 

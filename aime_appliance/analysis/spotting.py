@@ -94,5 +94,7 @@ def _cued(sentence: Sentence, preset: Preset) -> Kind | None:
         return None
     if kind := next((kind for kind, cue in preset.cues.items() if sentence.has(cue)), None):
         return kind
-    has_amount = any(term[0].isdigit() for term in sentence.terms) and sentence.has("amount")
+    has_amount = any(term[0].isdigit() for term in sentence.terms) and (
+        sentence.has("amount") or sentence.has("due")
+    )
     return "point" if has_amount and not sentence.has("hedge") else None

@@ -14,9 +14,8 @@ from aime_appliance.errors import ContextOverflow
 
 BUDGET_TOKENS = 420
 SUBJECT_WORDS, MAX_TITLE_WORDS = 7, 14
-MAX_SENTENCES = 3
+MAX_SENTENCES = 2
 MAX_NOTES_A_SENTENCE = 6
-MAX_DECISIONS = 4
 
 
 class Summary:
@@ -39,8 +38,8 @@ class Summary:
         reduced(self._course, self._budget, self._merge)
 
     def write(self) -> tuple[str, str]:
-        """Without a title that can be trusted a topic stands in, and without such an overview, notes."""
-        lines = [*reduced(self._course, self._budget, self._merge), *_spread(self._decided, MAX_DECISIONS)]
+        """Where the model's words cannot be trusted, the topics stand in."""
+        lines = reduced(self._course or self._notes, self._budget, self._merge)
         written = self._ask(self._writer.preset.summary, list(dict.fromkeys(lines)))
         titles = (text.strip('"“”„«» .') for label, text in written if label == "title")
         title, overview = self.without_the_model()
@@ -53,11 +52,11 @@ class Summary:
         if len(self._topics) > 1 and (phrase := self._tongue.phrases.get("covered")):
             overview = phrase.format(topics="; ".join(_spread(self._topics, 6)))
         else:
-            overview = " ".join(_spread(self._decided if len(self._decided) > 1 else self._notes, 3))
+            overview = ""
         return topic[:1].upper() + topic[1:], overview
 
     def _ask(self, template: str, lines: list[str]) -> list[Statement]:
-        max_tokens = 90 if self._tongue.code == "en" else 140
+        max_tokens = 70 if self._tongue.code == "en" else 110
         with suppress(ContextOverflow):
             return self._writer.write(template, "\n".join(lines), self._tongue, max_tokens) or []
         return []
@@ -72,7 +71,9 @@ class Summary:
         return " ".join(sentences)
 
     def _faithful(self, written: list[Statement]) -> list[str]:
-        ways = ((whole, self._tongue.without_afterthought(whole)) for whole in _sentences(written))
+        """Figures are left to the items, which have quotes."""
+        plain = (whole for whole in _sentences(written) if not self._tongue.numbers(whole, lone_ones=False))
+        ways = ((whole, self._tongue.without_afterthought(whole)) for whole in plain)
         return list(filter(None, (next(filter(self._follows, way), None) for way in ways)))[:MAX_SENTENCES]
 
     def _follows(self, sentence: str) -> bool:
@@ -102,7 +103,7 @@ class Summary:
     def _is_title(self, title: str) -> bool:
         """A title names a subject. One that states something is checked like a sentence."""
         tongue, length = self._tongue, len(title.split())
-        telling = tongue.stems(title) - tongue.wording
+        telling = tongue.stems(title) - tongue.harmless
         # A German compound has no stem of its own in the notes; it is checked as a name.
         on_subject = tongue.code == "de" or 2 * len(telling & tongue.stems(self._source)) >= len(telling)
         if not (telling and on_subject and length <= MAX_TITLE_WORDS):

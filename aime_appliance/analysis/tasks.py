@@ -42,7 +42,13 @@ def is_plain_task(index: int, talk: Discourse) -> bool:
     if sentence.tongue.cue("condition", before):
         return False
     handing_out = talk.follows("handing_out", index, HANDING_OUT_SENTENCES)
-    return bool(sentence.tongue.cue("work", verbs) or (handing_out and sentence.tongue.cue("doing", verbs)))
+    if handing_out:
+        named = not cue and (_subject(index, talk) or "").partition(", ")[0] in talk.speakers
+        return named or any(sentence.tongue.cue(verb, verbs) for verb in ("work", "doing"))
+    # Elsewhere, a bare "you have to" mostly means anybody.
+    personal = cue != "your_task" or sentence.has("request") or _addressed(index, talk)
+    definite = sentence.has("due") or (sentence.telling and not sentence.has("pronoun"))
+    return bool(personal and definite and sentence.tongue.cue("work", verbs))
 
 
 def owner(evidence: Sequence[int], talk: Discourse) -> str | None:
@@ -85,7 +91,9 @@ def _subject(index: int, talk: Discourse) -> str | None:
         if re.match(r" (?:not|nicht|be(?! (?:\w+ing|responsible)))\b", after):
             continue
         if speaker := _speaker_in(" ".join(before.split()[-4:]), talk):
-            return speaker
+            first, joint, _ = " ".join(before.split()[-9:]).rpartition(" and ")
+            partner = joint and _speaker_in(" ".join(first.split()[-3:]), talk)
+            return f"{partner}, {speaker}" if partner and partner != speaker else speaker
         if (sentence.has("work") or _deadlines(sentence)) and (
             found := re.search(rf"(?<!\w){_NAME}$", before)
         ):

@@ -13,6 +13,10 @@ KNOWN = ("en", "de", "ru")
 WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
 _NUMBER = re.compile(r"\d{1,3}(?:[., \u00a0]\d{3})+(?!\d)|\d+(?:[.,]\d+)?")
 _REPEATED = re.compile(r"(?<![\w'])([^\W\d][\w']*(?: [^\W\d][\w']*){0,2})(?: \1(?![\w']))+")
+_SCALED = re.compile(r"\b(\d{1,3}(?:[.,]\d{1,2})?) (1(?:000){1,4})\b")  # 50 million
+_PRICE = re.compile(
+    r"\b(\d{1,2})( (?i:euro|dollar|pound)s?)? (?:([1-9]\d)(?= ?(?i:euro|dollar|pound|max)|[.,]?$)|and a half)"
+)
 _SPELT_OUT = ("en", "de", "fr", "es", "it", "nl", "pt")
 _STEM_LETTERS = 6
 NAMES = {
@@ -28,6 +32,7 @@ class _Knowledge(msgspec.Struct, forbid_unknown_fields=True):
     name: str
     empty: str = ""
     wording: str = ""
+    generic: str = ""
     calendar: str = ""
     measures: str = ""
     signs: dict[str, str] = {}
@@ -62,7 +67,8 @@ class Tongue:
         stemmer = known.name.split()[0].lower()
         self._stemmer = stemmer if stemmer in snowballstemmer.algorithms() else None
         self.wording = self.stems(known.wording)
-        self.wording_roots = frozenset(map(self.root, known.wording.split()))
+        self.harmless = self.wording | self.stems(known.generic)
+        self.wording_roots = frozenset(map(self.root, f"{known.wording} {known.generic}".split()))
         self.calendar = frozenset(map(self.root, known.calendar.split()))
         self.exact = self.calendar | frozenset(map(self.root, known.measures.split()))
         self.signs = {ord(sign): f" {word} " for sign, word in known.signs.items()}
@@ -90,7 +96,9 @@ class Tongue:
 
     def without_fillers(self, text: str) -> str:
         if filler := self.patterns.get("filler"):
-            text = re.sub(rf"(?<![\w-])(?:{filler})(?![\w-])[,.]?", "", text, flags=re.IGNORECASE)
+            text = re.sub(
+                rf"(?<![\w-])(?!(?<=\d )mm\b)(?:{filler})(?![\w-])[,.]?", "", text, flags=re.IGNORECASE
+            )
         return _REPEATED.sub(r"\1", " ".join(text.split()))
 
     def without_crutches(self, text: str) -> str:
@@ -150,8 +158,11 @@ class Tongue:
 
     def _in_digits(self, text: str, lone_ones: bool) -> str:
         if self.code in _SPELT_OUT:
-            return str(alpha2digit(text, self.code, 0 if lone_ones else 2))
-        return str(number_parser.parse(text, language="ru")) if self.code == "ru" else text
+            text = alpha2digit(text, self.code, 0 if lone_ones else 2)
+        elif self.code == "ru":
+            text = number_parser.parse(text, language="ru")
+        text = _SCALED.sub(lambda found: str(round(float(found[1].replace(",", ".")) * int(found[2]))), text)
+        return _PRICE.sub(lambda found: f"{found[1]}.{found[3] or 5}{found[2] or ''}", text)
 
 
 def _plain_number(number: str) -> str:

@@ -18,7 +18,8 @@ def worded(note: Note, sentences: Sequence[Sentence], writer: Writer) -> Note | 
     """None if neither the model's words nor the speaker's will do."""
     main = note.evidence[0]
     sentence = sentences[main]
-    if sentence.stands_alone and note.kind != "todo" and not sentence.has("proposal"):
+    spoken_order = writer.preset.conversation and (note.kind == "todo" or sentence.has("proposal"))
+    if sentence.stands_alone and not spoken_order:
         return note
     remark = _remark(main, sentences)
     if note.kind == "todo" and (order := _as_an_order(remark, sentences)):

@@ -13,7 +13,7 @@ from aime_appliance.protocol.models import Complete, CompleteAll, Completion
 from aime_appliance.records import Stats, Tokens
 from aime_appliance.worker.run import Run
 
-BATCH = 16  # answers are kept, and a live meeting gets its turn, between batches
+BATCH = 8  # answers are kept, and a live meeting gets its turn, between batches
 
 
 class Call(Struct, frozen=True):

@@ -207,7 +207,7 @@ def test_participants_are_the_speakers_and_not_the_people_mentioned():
 def test_minutes_are_in_the_meetings_language(language, said, name, heading):
     prompts = []
     report = render(minutes_of([f"Anna: {said}"], language=language, prompts=prompts), "md").decode()
-    assert f"{heading}\n\n- {said}" in report
+    assert said in report.partition(heading)[2]
     assert all(f"in {name}" in request.prompt for request in prompts)
 
 

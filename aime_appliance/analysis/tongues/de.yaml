@@ -13,7 +13,7 @@ wording: >
   diskutieren entscheiden entschieden entscheidung ergebnis erstellen frage gruppe klären meeting offen plan planen
   planung protokoll prüfen prüfung punkt redner schicken senden sitzung sprecher stand team teilnehmende teilnehmer
   thema themen treffen vereinbaren vorbereiten vorschlag vorschlagen ziel zudem außerdem
-  anforderung projekt
+generic: anforderung projekt
 calendar: >
   montag dienstag mittwoch donnerstag freitag samstag sonntag januar februar märz april mai juni juli august
   september oktober november dezember heute morgen übermorgen gestern
@@ -27,6 +27,7 @@ opposites:
   - angenommen annehmen / abgelehnt ablehnen
   - kaufen gekauft / verkaufen verkauft
 phrases:
+  proposed: "Vorschlag: {what}"
   covered: "Die Themen waren: {topics}."
   presented: "{who} sprach zum Thema „{topic}“."
 cues:
@@ -88,6 +89,10 @@ cues:
   outcome: wird|werden|beschlossen|entschieden|geeinigt|vereinbart|angenommen|abgelehnt
   afterthought: |
     (?<=\w), (?:um|weil|da|was|wodurch)
+  poll: einverstanden|sind wir uns einig|oder\?
+  floated: ich (?:denke|finde|glaube)|sollte
+  request: (?:kannst|könntest|würdest|übernimmst|machst) du|(?:können|könnten|würden|übernehmen) sie|bitte|du (?:übernimmst|kümmerst|schickst)
+  since: weil|da
   yeah: |
     ^(?:ja|genau|stimmt|klar|richtig)
   objection: |

@@ -22,6 +22,8 @@ wording: >
   participant people plan potential prepare present propose proposal provide regard remain report require research
   review schedule send set share several speaker start status suggest summary take task team topic update use
   various work write
+# Too common to tell what a text is about.
+generic: >
   additional advanced affect allow appeal approach aspect available base basic benefit cause challenge common consideration
   crucial currently design desire detail device different eliminate emphasize enable enhance essential exclude feature
   final finance function functionality further future general given highlight idea importance important improve
@@ -46,11 +48,20 @@ opposites:
   - easy simple / hard difficult
   - large larger big bigger maximum / small smaller minimum
 rewrites:
+  "^D(ecided|iscussed) (?=[a-z])": 'We d\1 '
+  "^A(greed|cknowledged) (?=[a-z])": 'We a\1 '
+  "^Considered (?=[a-z])": "We considered "
+  "^(?:Found|Noted) that ": ""
+  "^Suggested that ": "It was suggested that "
+  "^It was (agreed|decided) ": 'We \1 '
+  "^The decision was made to ": "We decided to "
+  "^They (discuss|consider) ": 'We \1ed '
   "^(?:We|They|The (?:team|group)) (decide|agree)[ds]? ": 'We \1d '
   "^(?:We|They) (?:note|acknowledge|recognize)d? that ": ""
   "^(?:Meeting )?[Dd]iscussi(?:on (?:of|on|about)|ng) ": ""
   "^The (?:meeting|conversation) concludes with the decision to ": "We decided to "
 phrases:
+  proposed: "Proposed: {what}"
   covered: "The topics were: {topics}."
   presented: "{who} spoke about {topic}."
 cues:
@@ -60,7 +71,7 @@ cues:
     (?<!be )(?<!you )decided(?! (?:on )?(?:what|how|which|yet))|(?:the|our|final|a new) decision(?: is|:)|decision:|(?:we|they)(?:'ve| have| all|'re| are)* (?:agreed?|in agreement)|
     (?:it's|it is|it was|that's|that is) (?:agreed|settled|final)|^agreed|we(?:'ll| will|'re going|'re gonna| are going)(?: to)?(?: just)? (?:go|stick) (?:with|for)|
     we're going (?:with|for)|let's (?:just )?(?:go|stick) (?:with|for)|(?:is|was|been|are) (?:approved|adopted|resolved)|we (?:approve|chose)|we(?:'ve| have) (?:approved|chosen)|voted to
-  claim: consensus|decided|decision|agreed|approved|adopted|chose|chosen|resolved
+  claim: opted|consensus|decided|decision|agreed|approved|adopted|chose|chosen|resolved
   resolve: we(?:'ll| will| won't|'re going| are going|'re not| are not)|let's
   intent: |
     let's|let us|we(?:'ll| will| shall| won't| must)|we(?:'re| are)(?: not| just| definitely)? (?:going|gonna|\w+ing)|we (?:have|need|got|want) to|
@@ -81,14 +92,14 @@ cues:
   own_task: |
     i(?:'ll| will| shall|'m going to|'m gonna| am going to| have to| need to| must)(?! (?:ask (?:you|the)|be honest))|i can (?:do|take|send|handle|write|ask|check|get)|leave (?:it|that) (?:to|with) me
   your_task: |
-    (?:can|could|would|will) you|if you (?:could|can)|please(?! (?:take|have|help|sit|go|come|feel|continue)\b)|
+    (?<!what )(?<!how )(?<!why )(?<!where )(?:can|could|would|will) you|if you (?:could|can)|please(?! (?:take|have|help|sit|go|come|feel|continue)\b)|
     you(?: two| guys| both| all)?(?:'ll| will|(?:'re| are) (?:going to|gonna)| need to| have to)|i(?:'d like| would like| want| need|(?:'ll| will) ask) (?:you(?: guys| two)?(?: to)?|(?=the ))|your (?:job|task)
   task: action items?|to-?dos?|(?:someone|somebody) (?:needs|has|should|must)|we (?:still )?(?:need|have) to|needs? to be|will be working|(?:is|are) (?:going to|gonna) (?:be )?work\w*
   named_task: |
-    (?:(?<=\w)'ll|will|(?:(?:is|are) )?gonna|(?:is|are) going to|is to|should|needs to|has to|takes|is responsible|owns)
+    (?:(?<=\w)'ll|will|(?:(?:is|are) )?gonna|(?:is|are) going to|is to|should|needs to|has to|have to|takes|is responsible|owns)
   work: |
     send|writ(?:e|ing)|prepar(?:e|ing)|check|call|draft|book|order|update|review|ask|contact|organi[sz]e|arrange|finish|fix|work(?:ing)? (?:\w+ )?(?:on|together)|look(?:ing)? (?:\w+ )?into|take care|handle|
-    set up|follow up|schedule|e-?mail|test|find out|figure out|responsible|research|investigate|publish|post|type up|come up with|put (?:\w+ ){0,2}(?:minutes|together)
+    set up|follow up|schedule|e-?mail|test|find out|figure out|responsible|research|investigate|(?:take|have) a look at|publish|post|type up|come up with|put (?:\w+ ){0,2}(?:minutes|together)
   deadline: by|until|before
   doer: |
     ^(?:[\w'-]+,? ){0,4}?(?:(?:can|could|would) you(?: please)?|(?<=\w )(?:will|is to|should|needs? to|is going to))(?! not| be\b)|^i(?:'ll|'m going to|'m gonna)(?! not| be\b)|^please
@@ -102,7 +113,7 @@ cues:
   amount: percent|per cent|euros?|dollars?|pounds?|\d+ ?[%€]|[$€£]\d+
   vague: i (?:think|guess|mean|thought|don't know)|you know|(?:kind|sort) of|whatever|stuff|or something
   in_meeting: |
-    (?:i|we)(?:'ll| will|'m going to|'m gonna) (?:just |now |first |quickly )*(?:start|begin|show|say|talk|tell|explain|go (?:first|next|through|over|on|back)|draw|hand|open|skip|move on|be (?:quick|brief|honest))|
+    (?:i|we)(?:'ll| will|'m going to|'m gonna) (?:just |now |first |quickly |shortly |briefly )*(?:plug|click|press|finish up|start|begin|show|say|talk|tell|explain|go (?:first|next|through|over|on|back)|draw|hand|open|skip|move on|be (?:quick|brief|honest))|
     (?:can|could) you (?:all )?(?:hear|see|repeat|go (?:back|to)|tell (?:us|me)|explain)|next slide|let's (?:start|begin|get started|move on|see|say|wrap|go on)
   unresolved: |
     open (?:question|issue|point)|(?:still|remains?|stays?|leave (?:it|that)) open|not (?:yet )?(?:sure|clear|decided)|unclear|undecided|(?:don't|do not) know|
@@ -126,7 +137,7 @@ cues:
     we(?:'re| are)(?: not| just| only| now)? (?:using|keeping|sticking|dropping|leaving|including|selling|aiming|targeting|switching|focusing|moving the|cancelling|having)|
     we (?:don't|do not|won't) (?:need|want)|we can (?:just )?(?:skip|forget|drop|scrap)|is out(?! of)|(?:is|are) ruled out
   wish: |
-    we (?:\w+ )?(?:should|must|need|want|wanna|have to)|should (?:be|have)|has to|must be|let's
+    we (?:\w+ )?(?:should|can|must|need|want|wanna|have to)|should (?:be|have)|has to|must be|let's
   proposal: |
     (?:we|you) (?:could|should|might)|(?:maybe|perhaps) we|what about|how about|what if|why (?:don't|not)|(?:i|we) (?:would )?(?:suggest|propose)|should we|shall we|let's|i'd (?:like to|say)
   doubt: |
@@ -137,21 +148,30 @@ cues:
     discuss\w*|talk\w*|(?:a|to|'s|'ll) look|see|think(?:ing)? about|decide|presentations?|meeting|agenda|come back|move on|figure out|find out|a (?:break|minute|moment|second(?! \w)|chance|go)|in mind|into (?:account|consideration)|
     whiteboard|slides?|time to|go (?:through|over|back)|let's say|know|turns?
   reason: because|'cause|since|otherwise|that|what|which|why|how
-  outcome: will|won't|decided|agreed|chosen|chose|approved|rejected
+  outcome: opted|aim for|will|won't|decided|agreed|chosen|chose|approved|rejected
   commitment: |
     we(?:'ll| will| won't| must|(?:'re| are)(?: \w+)? (?:going|gonna|\w+ing))|we (?:\w+ )?(?:have|need|want|got) to|we (?:\w+ )?(?:need|want|wanna|gotta)|
     (?:it|that)(?:'s| is|'ll)(?: \w+)? (?:going to|gonna|be)|will (?:\w+ )?(?:be|have)|has to|must|definitely|requirements?|(?:they|management|the company) wants?
   afterthought: |
     (?<=\w),? (?:due to|because|in order to|which|so that)|(?<=[\w%)]),(?: (?:as|since|though|with|to(?= [a-z])|(?!including)[a-z]+ing))
   next_task: |
-    (?<=, )and (?:\S+ ){0,5}?(?:you(?:'re| are) (?:gonna|going to)|you(?:'ll| will)|is (?:gonna|going to))
+    (?:(?<=, )|(?<=\bu[mh] ))and (?:\S+ ){0,5}?(?:you(?:'re| are) (?:gonna|going to)|you(?:'ll| will)|is (?:gonna|going to))
   agreed_that: ^we agreed that
   loose_end: ^(?:it|this|that|they|these|he|she|there)(?! (?:is|are|was|were) (?:a|an|no|\d+)\b)
   order: |
     ^(?:(?:please|be|just|also|then|now|to|mostly|try and|try to) )*(?!be\b|have\b|the\b|not\b|you\b|an?\b)(?P<verb>[a-z]+)(?= )
   end_of_order: |
-    (?<=\w),? (?:so|because|'cause|but|i guess|i think|okay|right|please|and (?:then )?(?:i|you|we)\S*)|(?<=\w),(?= \w+[?.]$)
+    (?<=\w),? (?:so|because|'cause|but|i guess|i think|okay|right|please|and (?:then )?(?:i|you|we)\S*)|(?<=\w),(?= \w+[?.]$| (?:the|what|which) )|(?<=\w) and you
   loose_ending: (?:the|a|an|of|on|in|to|and|for|with|about|is|what|how)$|,.*,
+  poll: |
+    are we (?:all )?(?:happy|agreed|okay|ok)|(?:do|can|shall) we (?:all )?agree|shall we|(?:yeah|okay|right)\?
+  floated: i (?:like|think|guess|reckon)|should|can
+  we_decided: |
+    ^we (?:decided|agreed|opted|chose|will)(?: (?:to|that|on|for))?
+  request: (?:can|could|would|will) you|if you (?:could|can)|please|i(?:'d| would) like|i (?:want|need|'ll ask|will ask)|your (?:job|task)
+  empty_note: |
+    ^we (?:discussed|explored|reviewed|talked|will discuss|should consider|need to (?:decide|consider|prioritize))|^the meeting
+  since: since|because|'cause
   yeah: |
     ^(?:yeah|yes|yep|sure|exactly|definitely|absolutely|of course)
   objection: |
@@ -162,7 +182,7 @@ cues:
     scrap (?:that|the)|change of plans?|chang\w+ (?:our|my|that|the) (?:minds?|decision|plan)|on second thoughts?|take that back|forget (?:that|the|what)|overturn\w*|is off|after all|correction
   pronoun: |
     ^(?:(?:so|and|but|then|well|okay|yeah|yes),? )*(?:it|that|this|they|these|those|he|she|which|because|'cause|or|otherwise|after that)(?! (?:was|is|has been) (?:agreed|decided))|
-    (?:it|them|that|this|these|those|one|there|here)(?=[,.?!]| (?:in|on|for|with|as|up|out|like|a|the (?!\w)))|the (?:question|issue|point|matter) open|of (?:it|them|that)
+    (?:it|them|that|this|these|those|one|there|here)(?=[,.?!]|$| (?:in|on|for|with|as|up|out|like|a|the (?!\w)))|the (?:question|issue|point|matter) open|of (?:it|them|that)
   about_the_text: |
     (?:the|this) (?:last line|conversation|transcript|speakers?|text|outcome|subject|remark)|to-do
   unit: |
