@@ -22,9 +22,10 @@ class Box(Machine):
         self.share("cp /mnt/share/room.raw /srv/")
         self.run("systemctl is-system-running --wait; ldconfig")  # no package has run its own scripts
         self.run("""set -o pipefail
+            install -D -m 644 /srv/guest/slow-machine.conf -t /etc/systemd/system/aime-.service.d
             SUDO_USER=owner /srv/aime/scripts/install --no-models 2>&1 | tee /srv/install.log
             install -D -m 644 /srv/guest/stand-in-models.conf -t /etc/systemd/system/aime-arbiter.service.d
-            systemctl daemon-reload; systemctl restart aime-arbiter; sync""")
+            systemctl daemon-reload; systemctl restart aime-arbiter; touch /srv/installed; sync""")
 
     def share(self, command):
         return self.run(f"mountpoint -q /mnt/share || mount /mnt/share; {command}")

@@ -8,7 +8,7 @@ def box():
     box = Box()
     box.power_on()
     try:
-        if not box.succeeds("test -e /opt/aime/current"):
+        if not box.succeeds("test -e /srv/installed"):
             box.install()
         box.wait_for_services()
         yield box

@@ -66,7 +66,7 @@ class Machine:
         status, text = self._ask(read=path)
         return "" if status else text.strip()
 
-    def wait(self, condition, seconds=300, every=1):
+    def wait(self, condition, seconds=900, every=1):
         deadline = time.monotonic() + seconds
         while not (result := condition()):
             assert time.monotonic() < deadline, self.run("journalctl --no-pager --lines=60")
