@@ -93,10 +93,10 @@ def crosscheck(
 
 
 def _lines(path: Path) -> list[str]:
-    """Without the marks of a list."""
-    return [
-        re.sub(r"^\s*(?:[-*•]|\d{1,3}\))\s+", "", line).strip() for line in files.read_text(path).splitlines()
-    ]
+    """Without the marks of a list. A number is one only if all lines count up: "1. Mai" is a date."""
+    lines = [line.strip() for line in files.read_text(path).splitlines() if line.strip()]
+    counted = len(lines) > 1 and all(re.match(rf"{n}[.)]\s", line) for n, line in enumerate(lines, 1))
+    return [re.sub(r"^\d+[.)]\s+" if counted else r"^[-*•]\s+", "", line) for line in lines]
 
 
 def _agree(sent: list[str], yes: bool) -> None:

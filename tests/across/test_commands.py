@@ -5,6 +5,7 @@ import threading
 
 import pytest
 from click.testing import CliRunner
+from fpdf import FPDF
 
 from aime_appliance import config
 from aime_appliance.cli.main import aime as commands
@@ -133,7 +134,9 @@ def test_ask_compare_and_crosscheck_and_what_is_left_after_a_strike_and_a_delete
 def test_files_are_read_once_and_a_killed_check_asks_nothing_twice(library, settings, model, tmp_path):
     notes = tmp_path / "notes.txt"
     notes.write_text(f"Anna: {RENT.format(900)}\nBen: {PAY}\n")
-    (listed := tmp_path / "claims.txt").write_bytes(f"\ufeff- {PAY}\r\n\r\n- {RENT.format(900)}\r\n".encode())
+    (listed := tmp_path / "claims.txt").write_bytes(
+        f"\ufeff1. {PAY}\r\n\r\n2. {RENT.format(900)}\r\n".encode()
+    )
     with running("worker") as worker:
         result = data("crosscheck", "--claims", listed, "--source", notes)
         assert [claim["verdict"] for claim in result["claims"]] == ["supported"] * 2
@@ -156,7 +159,11 @@ def test_files_are_read_once_and_a_killed_check_asks_nothing_twice(library, sett
 def test_outside_sources_are_off_shown_first_and_then_read(library, model, monkeypatch):
     with internet.serving() as site:
         site.pages["/rent"] = internet.html(f"<title>Listing</title><p>{RENT.format(950)}")
-        site.pages["/notes"] = 200, {}, RENT.format(900).encode()
+        pdf = FPDF()
+        pdf.add_page()
+        pdf.set_font("helvetica")
+        pdf.text(20, 100, RENT.format(900))
+        site.pages["/notes"] = 200, {}, bytes(pdf.output())
         site.pages["/search"] = (
             200,
             {},

@@ -1,3 +1,4 @@
+import os
 import random
 import shutil
 import sqlite3
@@ -10,7 +11,7 @@ from msgspec.structs import replace
 
 from aime_appliance.errors import BadInput, NotFound
 from aime_appliance.library.index import Index, store
-from aime_appliance.records import Passage, Transcript
+from aime_appliance.records import Passage, Status, Transcript
 from tests.across.stock import add, files_holding, transcript
 
 
@@ -111,7 +112,7 @@ def test_nothing_typed_is_query_syntax(library, index):
 
     with inode:
         anything()
-        assert store.os.fstat(inode.fileno()).st_nlink == 1, "a query failed, and the index was dropped"
+        assert os.fstat(inode.fileno()).st_nlink == 1, "a query failed, and the index was dropped"
 
 
 @pytest.mark.parametrize(
@@ -193,6 +194,17 @@ def test_a_strike_also_scrubs_what_an_earlier_correction_left(library, index):
     assert files_holding(library.folder, "xylophon")
     index.update(item)
     assert files_holding(library.folder, "xylophon") == []
+
+
+def test_finishing_an_item_does_not_rewrite_the_file(library, index):
+    item = add(library, "A draft.")
+    item.status_file.write(Status(state="transcribing"))
+    assert index.search("draft")
+    with (library.folder / "index/index.sqlite").open("rb") as before:
+        item.transcript.write(transcript(["The final words."]))
+        item.status_file.write(Status(state="done"))
+        assert index.search("draft") == []
+        assert os.fstat(before.fileno()).st_nlink == 1
 
 
 @pytest.mark.parametrize("fault", [KeyboardInterrupt, sqlite3.OperationalError, OSError])

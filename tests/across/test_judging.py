@@ -212,3 +212,12 @@ def test_changed_figures_come_first_even_in_a_short_row():
         (before[1], after[1]),
         (before[0], after[0]),
     ]
+
+
+def test_one_exchanged_word_may_be_a_conflict_but_a_connective_or_a_renaming_is_none():
+    case = [f"The case of the remote control is made of {stuff}." for stuff in ("rubber", "titanium")]
+    owner = [f"{word}, the owner remains fully accountable." for word in ("However", "Regardless")]
+    duties = ("signs every purchase order", "opens the morning shift", "answers customer letters")
+    renamed = [[f"The {role} {duty}." for duty in duties] for role in ("chief", "manager")]
+    sides = [[case[side], owner[side], *renamed[side]] for side in (0, 1)]
+    assert compared(*sides, Scripted("UNKNOWN"))["conflicts"] == [tuple(case)]

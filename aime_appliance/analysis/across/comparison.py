@@ -16,9 +16,9 @@ from aime_appliance.analysis.tongue import Tongue
 Relation = Literal["conflicts", "differences", "agreements"]
 FEWEST_TERMS = 3
 ONE_SUBJECT = 0.4  # the cosine of two sentences' terms
-SUBSTITUTED = 0.5
 REWORDED = 0.6
 RENAMED = 3
+RECURRING = 4
 COMMON = 300  # a term in more sentences than this finds no partners, which keeps the cost linear
 JUDGED_PAIRS = 30
 QUOTE_TOKENS = 170
@@ -66,6 +66,7 @@ class _Comparison:
     ) -> None:
         self._texts, self._cited, self._model, self._progress = texts, cited, model, progress
         self._pairs: dict[Relation, list[_Sides]] = {relation: [] for relation in get_args(Relation)}
+        self._done = 0.0
         self._placed: set[Place] = set()  # lines that have a counterpart
         counts = Counter[str]()
         for text in texts:
@@ -77,14 +78,15 @@ class _Comparison:
         sources = list(combinations(range(len(self._texts)), 2))
         matches = [match for pair in sources for match in self._matches(*pair)]
         doubtful = [match for match in matches if not self._same_words(match)]
-        suspects = self._suspects(doubtful)
-        doubtful.sort(key=lambda m: -m.likeness - (m in suspects) - 0.3 * any(map(self._is_cited, m[1:])))
         judged: dict[_Match, Relation | None] = dict.fromkeys(matches, "agreements")
-        for rank, match in enumerate(doubtful):
-            judged[match] = (
-                self._judged(match, match in suspects) if rank < JUDGED_PAIRS else _unjudged(match)
-            )
-            self._progress(rank / min(len(doubtful), JUDGED_PAIRS))
+        judged |= {match: _unjudged(match) for match in doubtful}
+        suspects = self._suspects(doubtful)
+        asked = [m for m in doubtful if m in suspects or (m.likeness >= REWORDED and self._says_as_much(m))]
+        asked.sort(key=lambda m: -m.likeness - (m in suspects) - 0.3 * any(map(self._is_cited, m[1:])))
+        for rank, match in enumerate(asked := asked[:JUDGED_PAIRS]):
+            judged[match] = self._judged(match, match in suspects)
+            self._done = (rank + 1) / len(asked)
+            self._pulse()
         for match, relation in judged.items():
             if relation:
                 self._add(relation, [match.first], [match.second])
@@ -101,6 +103,10 @@ class _Comparison:
             for relation, found in self._pairs.items()
         }
         return Found(pairs, kept, sum(map(len, only)) - sum(map(len, kept)))
+
+    def _pulse(self) -> None:
+        """On thousands of pages, the work of code alone could pass for a hang."""
+        self._progress(self._done)
 
     def _line(self, place: Place) -> Line:
         return self._texts[place[0]].lines[place[1]]
@@ -133,7 +139,7 @@ class _Comparison:
         other = self._texts[second]
         weights = [self._weight(line.terms) for line in other.lines]
         for at, line in enumerate(self._texts[first].lines):
-            self._progress(0)
+            self._pulse()
             if not _states(line):
                 continue
             shared = Counter[int]()
@@ -153,6 +159,7 @@ class _Comparison:
 
     def _wordings(self, match: _Match) -> tuple[str, str, Tongue]:
         """The shorter first: it is the claim, and the other the evidence."""
+        self._pulse()
         lines = [self._line(place) for place in match[1:]]
         claim, evidence = sorted((line.tongue.without_fillers(line.text) for line in lines), key=len)
         return claim, evidence, lines[0].tongue
@@ -166,20 +173,26 @@ class _Comparison:
         return next(words) == next(words)
 
     def _suspects(self, matches: list[_Match]) -> set[_Match]:
-        """Those that may be conflicts. Words that are replaced again and again have only been renamed."""
-        replaced = {match: agreement.replaced(*self._wordings(match)) for match in matches}
-        times = Counter(root for found in replaced.values() for words in found for root in words)
+        """Those that may be conflicts. A word that is replaced again and again has only been renamed."""
+        exchanged = {match: self._exchanged(match) for match in matches}
+        times = Counter(exchanged.values())
         return {
             match
-            for match, found in replaced.items()
-            if agreement.clashes(*self._wordings(match))
-            or (
-                len(found) == 1
-                and match.likeness >= SUBSTITUTED
-                and all(times[root] < RENAMED for root in found[0])
-                and not self._same_words(match, but_for=_CONNECTIVE)
-            )
+            for match, words in exchanged.items()
+            if agreement.rival_figures(*self._wordings(match))
+            or (match.likeness >= REWORDED and agreement.clashes(*self._wordings(match)))
+            or (words and times[words] < RENAMED and not self._same_words(match, but_for=_CONNECTIVE))
         }
+
+    def _exchanged(self, match: _Match) -> frozenset[str]:
+        """The two words, if one stands in the other's place and nothing else differs."""
+        differing = self._line(match.first).terms ^ self._line(match.second).terms
+        return (
+            differing if len(differing) == 2 and agreement.replaced(*self._wordings(match)) else frozenset()
+        )
+
+    def _says_as_much(self, match: _Match) -> bool:
+        return len(self._line(match.first).terms) == len(self._line(match.second).terms)
 
     def _is_cited(self, place: Place) -> bool:
         return self._line(place).span.passage in self._cited[place[0]]
@@ -192,7 +205,7 @@ class _Comparison:
                 "conflicts" if is_suspect and self._model.contradicts(evidence, claim) else _unjudged(match)
             )
         both_ways = ((claim, evidence), (evidence, claim))
-        agree = len(language.stems(claim)) == len(language.stems(evidence)) and all(
+        agree = self._says_as_much(match) and all(
             agreement.follows(one, other, language, self._texts[match.first[0]]) for one, other in both_ways
         )
         return "agreements" if agree else "differences"
@@ -221,6 +234,7 @@ class _Comparison:
         return change if relation != "agreements" else lambda sides: (-self._weight(self._terms(sides[0])),)
 
     def _terms(self, places: list[Place]) -> frozenset[str]:
+        self._pulse()
         return frozenset[str]().union(*(self._line(place).terms for place in places))
 
     def _run_from(self, source: int, at: int) -> list[Place]:
@@ -241,15 +255,25 @@ class _Comparison:
             if run := self._run_from(source, at):
                 self._placed.update(run)
                 runs.append(run)
+        if self._cited[source] and any(line.speaker for line in lines):
+            runs = [run for run in runs if any(map(self._is_cited, run))]
         return [self._quote(run) for run in sorted(runs, key=self._salience, reverse=True)]
 
     def _salience(self, run: list[Place]) -> tuple[bool, float]:
-        return any(map(self._is_cited, run)), self._weight(self._terms(run))
+        """Figures count, and words that the source comes back to. Those said once are mostly asides."""
+        holding = self._texts[run[0][0]].holding
+        topical = self._weight(
+            frozenset(term for term in self._terms(run) if len(holding[term]) >= RECURRING)
+        )
+        lines = [self._line(place) for place in run]
+        has_amount = any(line.tongue.cue("amount", line.text) for line in lines)
+        return any(map(self._is_cited, run)), topical * (1 + has_amount)
 
 
 def _states(line: Line) -> bool:
-    """Unlike a heading or a nod. A row of a table may be as short as "Rent 900"."""
-    return len(line.terms) + any(map(str.isdigit, line.terms)) >= FEWEST_TERMS
+    """Unlike a heading, a nod or someone's question. A row of a table may be as short as "Rent 900"."""
+    asks = line.speaker and line.text.endswith("?")
+    return not asks and len(line.terms) + any(map(str.isdigit, line.terms)) >= FEWEST_TERMS
 
 
 def _short_lines(text: Text) -> dict[str, list[int]]:

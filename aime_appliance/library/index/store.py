@@ -28,7 +28,7 @@ UNSETTLED = -1
 _FAULTS = (sqlite3.DatabaseError, msgspec.DecodeError, json.JSONDecodeError, UnicodeError, OSError)
 SCHEMA = """
     CREATE TABLE state(version TEXT, residue INTEGER);
-    CREATE TABLE items(id INTEGER PRIMARY KEY, stamp INTEGER, title, created, language, counts);
+    CREATE TABLE items(id INTEGER PRIMARY KEY, stamp INTEGER, finished, title, created, language, counts);
     CREATE TABLE rows(id INTEGER PRIMARY KEY, body BLOB);
     CREATE VIRTUAL TABLE terms USING fts5(words, content='', detail=none, tokenize=ascii);
     CREATE TABLE languages(code TEXT PRIMARY KEY);
@@ -138,27 +138,22 @@ class Store:
         return True
 
     def _look_at(self, db: Connection, number: int, residue: Residue | None) -> None:
-        """Without being told, take words that a finished item has lost for a secret."""
+        """Without being told, take words that an item lost after it was finished for a secret."""
+        was_finished = db.execute("SELECT 1 FROM items WHERE id = ? AND finished", [number]).fetchone()
         try:
             item = self._library[number]
             stamp = _stamp(item.folder.stat)
             stamp = UNSETTLED if 0 <= time.time_ns() - stamp < SETTLED_NS else stamp
             content = rows.content_of(item)
-            record = [
-                number,
-                stamp,
-                content.title,
-                content.created,
-                content.language,
-                json.dumps(content.counts),
-            ]
-            db.execute("REPLACE INTO items VALUES (?, ?, ?, ?, ?, ?)", record)
+            about = [content.finished, content.title, content.created, content.language]
+            counts = json.dumps(content.counts)
+            db.execute("REPLACE INTO items VALUES (?, ?, ?, ?, ?, ?, ?)", [number, stamp, *about, counts])
         except NotFound:
             content = Content("", 0, "", True, {}, [])
             if db.execute("DELETE FROM items WHERE id = ?", [number]).rowcount:
                 db.execute("UPDATE state SET residue = ?", [Residue.SECRET])
         if _replace(db, number, content):
-            left = residue or (Residue.SECRET if content.finished else Residue.HARMLESS)
+            left = residue or (Residue.SECRET if was_finished and content.finished else Residue.HARMLESS)
             db.execute("UPDATE state SET residue = max(residue, ?)", [left])
             resting_on_it = db.execute("SELECT DISTINCT crosscheck FROM verdicts WHERE source = ?", [number])
             for (crosscheck,) in resting_on_it.fetchall():

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import Stemmer
 
-VERSION = f"4 {Stemmer.version()} {unicodedata.unidata_version}"  # another gives other terms
+VERSION = f"5 {Stemmer.version()} {unicodedata.unidata_version}"  # another gives other terms
 _UNSPACED = r"\u3040-\u30ff\u3400-\u9fff"
 _LETTER = rf"[^\W_{_UNSPACED}]"
 WORD = re.compile(
