@@ -12,12 +12,12 @@ from aime_appliance.analysis.chunks import tokens
 from aime_appliance.analysis.tongue import WORD, Tongue
 
 RELATED = 0.4
+RUNNER_UP = 0.6
 EXCERPTS = 3
 EXCERPT_TOKENS = 150
 QUOTED_SENTENCES = 3
 NEW_WORD_SHARE = 0.34
 LINES_LOOKED_AT = 40
-FIGURE_BONUS = 1.5
 _FOR_A_FIGURE = re.compile(
     r"(?i)\b(?:how (?:long|many|much|often|high|big|large|old)|wie ?(?:lange?|viele?|oft|hoch|groß|alt)"
     r"|сколько|как (?:долго|часто))\b"
@@ -31,7 +31,7 @@ class Found(NamedTuple):
 
 
 class _Excerpt(NamedTuple):
-    share: float
+    worth: float
     item: int
     lines: Sequence[Line]
 
@@ -65,15 +65,15 @@ def answer(question: str, language: Tongue, texts: Mapping[int, Text], model: Mo
 
 def _chosen(question: str, language: Tongue, texts: Mapping[int, Text]) -> list[_Excerpt]:
     """In the order in which they were said."""
-    terms, names = terms_of(" ".join(keywords(question, language)), language), _names(question, language)
+    names = _names(question, language)
     near = (
         excerpt
         for item, text in texts.items()
         if not names or text.share(names, text.lines) > 0.99
-        for excerpt in _excerpts(terms, item, text, bool(_FOR_A_FIGURE.search(question)))
+        for excerpt in _excerpts(question, language, item, text)
     )
-    best = sorted(near, key=lambda excerpt: (-round(excerpt.share, 1), -excerpt.item))[:EXCERPTS]
-    chosen = [excerpt for excerpt in best if excerpt.share >= max(RELATED, best[0].share * 0.6)]
+    best = sorted(near, key=lambda excerpt: (-round(excerpt.worth, 1), -excerpt.item))[:EXCERPTS]
+    chosen = [excerpt for excerpt in best if excerpt.worth >= best[0].worth * RUNNER_UP]
     return sorted(chosen, key=lambda excerpt: (excerpt.item, excerpt.lines[0].span))
 
 
@@ -83,21 +83,25 @@ def _names(question: str, language: Tongue) -> frozenset[str]:
     return language.stems(" ".join(capitalised))
 
 
-def _excerpts(terms: frozenset[str], item: int, text: Text, wants_figure: bool) -> Iterator[_Excerpt]:
+def _excerpts(question: str, language: Tongue, item: int, text: Text) -> Iterator[_Excerpt]:
     """An answer tends to follow the words of its question."""
+    words = " ".join(keywords(question, language))
+    terms, wants_figure = terms_of(words, language), _FOR_A_FIGURE.search(question)
 
-    def share(at: int) -> float:
+    def worth(at: int) -> float:
         line = text.lines[at]
         has_figure = wants_figure and line.tongue.numbers(line.text, lone_ones=False)
-        return text.share(terms, [line]) * (FIGURE_BONUS if has_figure else 1)
+        in_order = agreement.in_order(words, " ".join(keywords(line.text, language)), language)
+        return text.share(terms, [line]) * (1 + bool(has_figure) / 2 + in_order / 2)
 
     taken: set[Span] = set()
-    for at in sorted(text.closest(terms, LINES_LOOKED_AT), key=share, reverse=True):
-        if text.lines[at].span not in taken:
-            choices = (text.around(at, *reach) for reach in ((1, 4), (1, 3), (1, 2), (1, 1), (0, 1)))
-            lines = next((c for c in choices if tokens(spoken(c)) <= EXCERPT_TOKENS), text.around(at, 0, 0))
+    for at in sorted(text.closest(terms, LINES_LOOKED_AT), key=worth, reverse=True):
+        choices = (text.around(at, *reach) for reach in ((1, 4), (1, 3), (1, 2), (1, 1), (0, 1), (0, 0)))
+        unseen = (lines for lines in choices if taken.isdisjoint(line.span for line in lines))
+        lines = next((lines for lines in unseen if tokens(spoken(lines)) <= EXCERPT_TOKENS), ())
+        if (share := text.share(terms, lines)) >= RELATED:
             taken.update(line.span for line in lines)
-            yield _Excerpt((2 * text.share(terms, lines) + share(at)) / 3, item, lines)
+            yield _Excerpt((2 * share + worth(at)) / 3, item, lines)
 
 
 def _grounded(reply: str, question: str, language: Tongue, excerpt: _Excerpt, text: Text) -> _Ground | None:

@@ -57,9 +57,9 @@ def spoken(lines: Iterable[Line]) -> str:
     """As the model reads it: with the speakers, and without fillers."""
     parts, speaker = [], None
     for line in lines:
-        label = f"\n{line.speaker}:" if line.speaker and line.speaker != speaker else ""
-        parts += [label, line.tongue.without_fillers(line.text)]
-        speaker = line.speaker
+        if words := line.tongue.without_fillers(line.text):
+            parts += [f"\n{line.speaker}:" if line.speaker and line.speaker != speaker else "", words]
+            speaker = line.speaker
     return " ".join(filter(None, parts)).strip()
 
 

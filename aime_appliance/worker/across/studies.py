@@ -137,8 +137,7 @@ class _Checking(_Study):
                 if position not in sources.setdefault(source, []):
                     sources[source].append(position)
         if sources and all(source.problem for source in sources):
-            first = next(iter(sources))
-            raise AimeError(f"no source could be read; {first.title}: {first.problem}")
+            raise AimeError(f"no source could be read: {next(iter(sources)).problem}")
         return sources
 
     def _closest(self, claim: Claim[Pointer]) -> list[Source]:
