@@ -1,10 +1,15 @@
-"""Peak memory of all Aime's processes together, on 10 minutes and on 3 hours of five voices."""
+"""Peak memory of all Aime's processes together, on 10 minutes and on 3 hours of five voices.
+
+With `--sparse` after the data folder, the 3 hours hold only 15 minutes of speech, between silences.
+"""
 
 import json
+import sys
 import time
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
 import psutil
 
 from benchmarks.speech import material
@@ -25,10 +30,15 @@ def peak_megabytes(path: Path) -> tuple[float, dict[int, float], int]:
     return sum(peak.values()), peak, len({part["speaker"] for part in json.loads(text)["segments"]})
 
 
+def recording(data: Path, minutes: int, spoken: int):
+    for block in material.joined(material.taking_turns(data, 5), spoken):
+        yield np.pad(block, (0, len(block) * (minutes - spoken) // spoken))
+
+
 if __name__ == "__main__":
     data, peaks = material.data_folder(), []
-    for minutes in (10, 180):
-        with material.saved(material.joined(material.taking_turns(data, 5), minutes)) as path:
+    for minutes, spoken in ((10, 10), (180, 15 if "--sparse" in sys.argv else 180)):
+        with material.saved(recording(data, minutes, spoken)) as path:
             total, parts, speakers = peak_megabytes(path)
         peaks.append(total)
         each = " + ".join(f"{part:.0f}" for part in parts.values())
