@@ -82,7 +82,7 @@ def _compressed(content: bytes, reply: HTTPResponse) -> bytes:
     ):
         return content
     reply.headers.update({"Content-Encoding": "gzip", "Vary": "Accept-Encoding"})
-    return gzip.compress(content, 4)
+    return gzip.compress(content, 6 if len(content) < 10**5 else 1)
 
 
 def _error(error: HTTPError) -> object:

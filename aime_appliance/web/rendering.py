@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from aime_appliance import __version__
 from aime_appliance.protocol.corrections import EVERY_SECTION, SECTIONS, finding_key, passage_key
-from aime_appliance.records import FINAL_STATES
+from aime_appliance.records import FINAL_STATES, Placed
 from aime_appliance.reports import outline
 from aime_appliance.reports.words import length, person, words_in
 from aime_appliance.web import guards
@@ -50,6 +50,7 @@ def _views(words: Words) -> jinja2.Environment:
         auto_reload=False,
     )
     views.filters.update(
+        anchor=_anchor,
         clock=outline.clock,
         extent=lambda gap: outline.extent(gap, common),
         length=lambda seconds: length(seconds, common),
@@ -71,6 +72,12 @@ def _views(words: Words) -> jinja2.Environment:
         SECTIONS=SECTIONS,
     )
     return views
+
+
+def _anchor(placed: Placed) -> str:
+    if placed.start is not None:
+        return f"#t={round(placed.start, 2)}"
+    return f"#page={placed.page}" if placed.page else f"#line={placed.line}" if placed.line else ""
 
 
 def _marked(text: str, spans: list[tuple[int, int]]) -> Markup:

@@ -3,9 +3,12 @@
 import threading
 import time
 from collections import deque
+from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
+from aime_appliance import config
 from aime_appliance.config import Settings
+from aime_appliance.errors import AimeError
 from aime_appliance.library.items import Library
 from aime_appliance.library.phones import Phone, Phones, web_folder
 from aime_appliance.protocol import wire
@@ -25,7 +28,7 @@ READINGS_KEPT = 3600 // READING_SECONDS
 
 class Reading(NamedTuple):
     celsius: float
-    cap_mhz: int | None  # the highest among the capped clocks; 0 while work is halted
+    cap_mhz: int | None  # of the A76 cores; 0 while work is halted
 
 
 class Site:
@@ -57,12 +60,19 @@ class Site:
                 self._status = gather(self.settings, timeout=2)
             return self._status
 
+    def settings_now(self) -> Settings:
+        """With what was changed since the start, unless that broke the file."""
+        with suppress(AimeError, OSError):
+            self.settings = config.load()
+        return self.settings
+
     def jobs(self) -> dict[int, Job]:
         return {job.id: job for job in self.status().jobs or []}
 
     def take_reading(self) -> None:
         if (arbiter := self.status().arbiter) and arbiter.celsius is not None:
-            cap = 0 if arbiter.halted else max(arbiter.caps_mhz.values(), default=None)
+            big_cores = [mhz for name, mhz in arbiter.caps_mhz.items() if name.startswith("A76")]
+            cap = 0 if arbiter.halted else max(big_cores, default=None)
             self.readings.append(Reading(arbiter.celsius, cap))
 
     @property

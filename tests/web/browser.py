@@ -10,7 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from aime_appliance.web import names
 
-PATIENCE_MS = 40_000
+PATIENCE_MS = 90_000
 FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",

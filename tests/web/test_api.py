@@ -178,6 +178,12 @@ def test_the_box_screen_shows_what_leaves_it_but_no_secret(owner, monkeypatch):
         assert "hunter2" not in owner.get(path).text
 
 
+def test_a_broken_settings_file_leaves_the_box_screen_open(owner):
+    config.path().write_text("max_hours = = 3")
+    assert owner.get("/box").status_code == 200
+    assert "config.toml" in owner.patch("/api/settings", json={"max_hours": 2}).json()["error"]
+
+
 def test_the_glossary(owner):
     term = {"term": "TCP/IP & Co?", "sounds_like": ["tea sea pea"]}
     assert owner.post("/api/glossary", json=term).status_code == 204

@@ -60,6 +60,10 @@ def is_marked(png):
     return np.count_nonzero(pixels[..., 0] - pixels[..., 2] > 60) > 1000
 
 
+def moment_of(link):
+    return float(link.get_attribute("href").partition("=")[2])
+
+
 def heard_at(page):
     return page.evaluate("audio.paused || audio.readyState < 3 || audio.seeking ? 0 : audio.currentTime")
 
@@ -67,6 +71,7 @@ def heard_at(page):
 def test_pair_record_watch_stop_listen_rename_download(lan, settings, tmp_path, monkeypatch):
     monkeypatch.setenv("AIME_MIC", str(rig.conversation(tmp_path / "room.wav")))
     monkeypatch.setenv("AIME_MIC_SPEED", "10")
+    monkeypatch.setenv("AIME_SILENCE_MINUTES", "600")
     browser.trust(tmp_path, Certificates(web_folder(settings)).authority(names.local_name()))
     with rig.services("recorder", "arbiter", "worker", "web"), browser.phone(tmp_path) as page:
         page.goto(wire.call(settings, "web", Invite()).links[0])
@@ -93,14 +98,17 @@ def test_pair_record_watch_stop_listen_rename_download(lan, settings, tmp_path, 
         page.reload()  # before the answer has come
         follow(page, page.locator("#latest a"))
 
-        quote = page.locator("#minutes .quote").last
-        moment = float(quote.get_attribute("href").partition("=")[2])
+        page.locator("#minutes .quote").first.wait_for()
+        latest = moment_of(page.locator("#transcript a").last)
+        quote = max(
+            (q for q in page.locator("#minutes .quote").all() if moment_of(q) < latest), key=moment_of
+        )
+        page.evaluate("heard = []; audio.addEventListener('timeupdate', () => heard.push(audio.currentTime))")
         quote.tap()
-        assert moment < wait_until(lambda: (at := heard_at(page)) > moment and at)
-        playing = page.locator("#transcript [aria-current]")
-        first = playing.get_attribute("href")
-        expect(playing).not_to_have_attribute("href", first)  # the transcript follows
-        tap(page, "Play")
+        wait_until(lambda: heard_at(page) > moment_of(quote))
+        assert min(wait_until(lambda: page.evaluate("heard"))) >= moment_of(quote) - 0.35
+        wait_until(lambda: moment_of(page.locator("#transcript [aria-current]")) > moment_of(quote))
+        page.evaluate("audio.pause()")
         assert browser.barriers(page) == []
 
         open_sheet(page, "Speaker 1", "Who is this?")
@@ -205,7 +213,7 @@ def test_a_locked_pdf_its_cited_page_a_comparison_and_a_cross_check(page, librar
         open_sheet(page, "Add")
         page.locator("[type=file]").set_input_files([locked.save(tmp_path / "Harbour.pdf"), other])
         tap(page, "Upload")
-        expect(page.locator("dialog .problem")).to_contain_text("needs a password")
+        expect(page.locator("#upload .problem")).to_contain_text("needs a password")
         page.get_by_label("Password").fill("sésame")
         submit(page, "Upload")
         expect(page.locator("#found .row")).to_have_count(3)

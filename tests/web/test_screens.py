@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from aime_appliance.library.glossary import Glossary
 from aime_appliance.library.voices import Sample, Voices
+from aime_appliance.protocol.arbiter import ArbiterStatus
 from aime_appliance.protocol.recorder import RecorderStatus
 from aime_appliance.protocol.status import BoxStatus
 from aime_appliance.protocol.worker import Job
@@ -109,6 +110,27 @@ def test_services_that_are_down_are_named_in_the_browsers_language(owner):
     assert '<html lang="de">' in page
     assert "Der Dienst „recorder“ läuft nicht" in page
     assert owner.post("/api/record/start").status_code == 503
+
+
+def test_the_chart_follows_the_boards_temperature_and_cap(site, owner, monkeypatch):
+    for celsius, caps, halted in [
+        (45, {}, False),
+        (72.5, {"A76 policy4": 600, "NPU": 800}, False),
+        (88, {}, True),
+    ]:
+        arbiter = ArbiterStatus(
+            models=[], waiting=0, board=True, celsius=celsius, caps_mhz=caps, halted=halted, warnings=[]
+        )
+        box = BoxStatus(state="off", recorder=None, jobs=[], arbiter=arbiter, down={}, warnings=[])
+        monkeypatch.setattr(site, "status", lambda box=box: box)
+        site.take_reading()
+    page = owner.get("/box").text
+    heights = [
+        [float(point.split(",")[1]) for point in line.split()[-3:]]
+        for line in re.findall('points="(.*)"', page)
+    ]
+    assert heights == [[0, 60, 80], [55, 27.5, 12]]
+    assert "at most 88 °C" in page
 
 
 def test_a_gap_stands_in_the_transcript_where_it_happened(owner, library):

@@ -101,8 +101,8 @@ def forget_voice(site: Site) -> None:
 
 
 @route("GET /api/settings")
-def settings(_: Site) -> dict[str, Any]:
-    current = config.load()
+def settings(site: Site) -> dict[str, Any]:
+    current = site.settings_now()
     shown = {name: getattr(current, name) for name in CHANGEABLE + OUTWARD}
     return shown | {
         name: re.sub(r"//[^/]*@", "//", shown[name]) for name in ("llm_url", "vision_url")

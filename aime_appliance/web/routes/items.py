@@ -91,7 +91,7 @@ def audio(site: Site, number: int) -> HTTPResponse:
 
 @route("GET /api/items/<number:int>/copies")
 def remaining_copies(site: Site, number: int) -> list[str]:
-    return copies.remaining(site.settings, site.library[number])
+    return copies.remaining(site.settings_now(), site.library[number])
 
 
 @route("GET /api/presets")

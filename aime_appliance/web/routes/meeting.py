@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from aime_appliance import exports
 from aime_appliance.errors import Damaged, NotFound
-from aime_appliance.library import copies, studies
+from aime_appliance.library import copies, results, studies
 from aime_appliance.library.item import Item
 from aime_appliance.library.listing import listed
 from aime_appliance.library.recording import Recording
@@ -41,7 +41,7 @@ def screen(site: Site, number: int) -> Page:
     }
     try:
         if entry.kind in studies.KINDS:
-            result = studies.result(site.library, item) if entry.state == "done" else None
+            result = results.result(item) if entry.state == "done" else None
             return page("study", **values, result=result)
         minutes = item.minutes.read()
         notes = None if minutes else item.notes.read()
@@ -94,7 +94,7 @@ def redo(site: Site, number: int) -> Page:
 @route("GET /items/<number:int>/delete")
 def delete(site: Site, number: int) -> Page:
     item = site.library[number]
-    return page("sheets/delete", entry=listed(item), copies=copies.remaining(site.settings, item))
+    return page("sheets/delete", entry=listed(item), copies=copies.remaining(site.settings_now(), item))
 
 
 @route("GET /items/<number:int>/speaker")
@@ -127,7 +127,7 @@ def strike(site: Site, number: int, key: str) -> Page:
     position = _position(passages, key)
     near = passages[max(position - NEIGHBOURS, 0) : position + NEIGHBOURS + 1]
     return page(
-        "sheets/strike", number=number, key=key, near=near, copies=copies.remaining(site.settings, item)
+        "sheets/strike", number=number, key=key, near=near, copies=copies.remaining(site.settings_now(), item)
     )
 
 

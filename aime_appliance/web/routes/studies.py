@@ -6,7 +6,6 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from aime_appliance import config
 from aime_appliance.errors import BadInput
 from aime_appliance.library import studies
 from aime_appliance.library.index import Index
@@ -57,7 +56,7 @@ def compare_sheet(site: Site) -> Page:
 
 @route("GET /library/crosscheck")
 def crosscheck_sheet(site: Site) -> Page:
-    name, settings = query(Chosen).fact, config.load()
+    name, settings = query(Chosen).fact, site.settings_now()
     return page(
         "sheets/crosscheck",
         entries=_offered(site, None),
@@ -70,7 +69,7 @@ def crosscheck_sheet(site: Site) -> Page:
 @route("POST /library/crosscheck")
 def consent_sheet(site: Site) -> Page:
     order = body(Order)
-    leaving = studies.outgoing(config.load(), site.library, order)
+    leaving = studies.outgoing(site.settings_now(), site.library, order)
     return page(
         "sheets/consent", leaving=leaving, order=msgspec.to_builtins(order) | {"agreed": bool(leaving)}
     )
@@ -108,14 +107,14 @@ def compare(site: Site) -> dict[str, Any]:
 
 @route("POST /api/crosschecks/outgoing")
 def outgoing(site: Site) -> list[dict[str, str]]:
-    return [each._asdict() for each in studies.outgoing(config.load(), site.library, body(Order))]
+    return [each._asdict() for each in studies.outgoing(site.settings_now(), site.library, body(Order))]
 
 
 @route("POST /api/crosschecks")
 def crosscheck(site: Site) -> dict[str, Any]:
     given = fields()
     agreed = given.pop("agreed", False) is True
-    return added(studies.crosscheck(config.load(), site.library, checked(given, Order), agreed=agreed))
+    return added(studies.crosscheck(site.settings_now(), site.library, checked(given, Order), agreed=agreed))
 
 
 def _offered(site: Site, first: int | None) -> list[Entry]:

@@ -76,7 +76,9 @@ def _receive(site: Site, length: int, path: Path) -> None:
 
 def _copy_allowed(site: Site, path: Path, copy: Path) -> None:
     """Its place is checked once it is held, so that no link can be swapped in between."""
-    folders = [Path(each).expanduser().resolve() for each in site.settings.import_folders.split(":") if each]
+    folders = [
+        Path(each).expanduser().resolve() for each in site.settings_now().import_folders.split(":") if each
+    ]
     refusal = HTTPError(403, "this is not a file in a folder that the setting 'import_folders' allows")
     try:
         held = os.open(path, os.O_PATH)

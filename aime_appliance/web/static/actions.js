@@ -10,7 +10,8 @@ let opening = new AbortController();
 function send(rule, body, signal) {
   const [address, method = "GET"] = rule.split(" ").reverse();
   const headers = { "Content-Type": "application/json", Accept: "application/json" };
-  return fetch(address, { method, signal, headers, body: method === "GET" ? null : JSON.stringify(body) });
+  const keepalive = address.startsWith("/api/record/"); // Stop must arrive even if the page is closed at once
+  return fetch(address, { method, signal, headers, keepalive, body: method === "GET" ? null : JSON.stringify(body) });
 }
 
 async function checked(sent) {

@@ -38,7 +38,10 @@ function select(place) {
 
 function play(start, end = Infinity) {
   [floor, stopAt] = [start, end];
-  audio.currentTime = Math.max(start - LEAD_IN_SECONDS, 0);
+  const seek = () => (audio.currentTime = Math.max(floor - LEAD_IN_SECONDS, 0));
+  seek();
+  // Safari may forget a position that was set before it knew the length.
+  if (!audio.readyState) audio.addEventListener("loadedmetadata", seek, { once: true });
   audio.play().catch(() => {});
 }
 
