@@ -15,6 +15,7 @@ SECTIONS = ("key_points", "decisions", "todos", "open_questions")
 def test_the_sample_through_real_models(monkeypatch):
     """The model is too small to word anything well, so this asks only what code guarantees for any."""
     monkeypatch.setenv("AIME_LLM", "smollm2-135m")
+    monkeypatch.setenv("AIME_THREADS", "1")  # on a busy machine, llama.cpp's threads spin for each other
     run = aime("process", ROOT / "samples/meeting.ogg", "--format", "json")
     assert run.returncode in (0, 3), run.stderr
     minutes = json.loads(run.stdout)
