@@ -42,6 +42,17 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
+def remove_dead_drafts(folder: Path) -> None:
+    """Those of writers that were killed. They take room, and may hold words that are gone elsewhere."""
+    for draft in folder.glob(".*.[0-9]*.draft"):
+        try:
+            os.kill(int(draft.suffixes[-2][1:]), 0)
+        except ProcessLookupError:
+            draft.unlink(missing_ok=True)
+        except (PermissionError, ValueError):
+            continue
+
+
 def write(path: Path, content: bytes) -> None:
     with replacing(path) as draft:
         draft.write_bytes(content)

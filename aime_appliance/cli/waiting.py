@@ -52,6 +52,8 @@ def checked(item: Item, status: Status) -> Status:
 
 
 def described(job: Job) -> str:
+    if job.held_up_by:
+        return f"Item {job.id} waits: {job.held_up_by}"
     percent = f" {job.fraction:.0%}" if job.fraction is not None else ""
     left = f", about {clock(job.seconds_left)} left" if job.seconds_left is not None else ""
     pace = f", {pages:.{0 if pages >= 10 else 1}f} pages a minute" if (pages := job.pages_a_minute) else ""
@@ -66,7 +68,7 @@ def _progress() -> Iterator[Callable[[Job | None], None]]:
     estimated: set[str] = set()  # the stages whose time has been told
 
     def is_long(job: Job) -> bool:
-        return (job.seconds_left or 0) > LINE_SECONDS
+        return bool(job.held_up_by) or (job.seconds_left or 0) > LINE_SECONDS
 
     def show(job: Job | None) -> None:
         nonlocal last, told

@@ -59,9 +59,11 @@ class Library:
         return self[number]
 
     def delete(self, item: Item) -> None:
-        with self.scratch() as doomed:
-            item.folder.rename(doomed / "item")
-            files.sync(self.items_folder)
+        """It makes no file or folder, since this is how a full disk gets room."""
+        self.create()
+        doomed = item.folder.rename(self._scratch / os.urandom(8).hex())
+        files.sync(self.items_folder)
+        shutil.rmtree(doomed, ignore_errors=True)
 
     @contextmanager
     def scratch(self) -> Iterator[Path]:
@@ -76,8 +78,9 @@ class Library:
             yield holder / "content"
 
     def sweep(self) -> None:
-        """Remove the scratch folders of processes that were killed."""
+        """Remove the scratch folders and drafts of processes that were killed."""
         self.create()
+        files.remove_dead_drafts(self.folder)
         with files.locked(self._lock):
             holders = list(self._scratch.iterdir())
         for holder in holders:

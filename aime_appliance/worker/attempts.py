@@ -1,11 +1,13 @@
 """Run an item's pipeline to an end state, and give up on one that keeps crashing the worker."""
 
+import errno
 import logging
 
 from msgspec import Struct
 
 from aime_appliance.errors import AimeError, Cancelled, Damaged, explained
 from aime_appliance.files import Document
+from aime_appliance.library import space
 from aime_appliance.library.recording import Recording
 from aime_appliance.library.studies import KINDS
 from aime_appliance.records import Failure
@@ -39,6 +41,8 @@ def attempt(run: Run) -> None:
     except Cancelled:
         pass
     except Exception as error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise AimeError(f"the disk is full: {space.REMEDY}") from None  # the item waits for room
         failure = explained(error)
         log.error("item %d failed: %s", run.item.id, failure)
         run.update(state="failed", failure=Failure(type(failure).__name__, str(failure)))

@@ -35,7 +35,7 @@ log = logging.getLogger(__name__)
 LOOK_SECONDS = 0.5
 WAITING_SECONDS = 30  # since a person last asked after an item
 BULKY = ("document", "comparison", "crosscheck")  # hold the cores for long, so they wait out a live meeting
-REST_SECONDS = 10  # after a run that could not even store its failure
+REST_SECONDS = 10  # after a run that the disk had no room for, or that could not even store its failure
 
 
 @contextmanager
@@ -208,6 +208,7 @@ class Queue:
             attempt(run)
         except (OSError, AimeError) as error:
             log.error("item %d: %s", run.item.id, explained(error))
+            run.job = replace(run.job, held_up_by=str(explained(error)))
             run.stopping.wait(REST_SECONDS)
         with self._changed:
             del self._runs[run.item.id]

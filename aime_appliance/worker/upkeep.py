@@ -2,7 +2,8 @@
 
 import logging
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from aime_appliance import config, files
 from aime_appliance.config import Settings
@@ -27,15 +28,29 @@ def keep_up(settings: Settings, wake: threading.Event) -> None:
     while True:
         wake.clear()
         settings = current(settings)
-        try:
-            library.sweep()
-            for item in library:
-                _tend(library, item)
-            Retention(library, settings).tick()
-            Index(library).languages()  # reading catches up with the folders, and so forgets what expired
-        except (OSError, AimeError) as error:
-            log.warning("upkeep: %s", explained(error))
+        do_chores(library, settings)
         wake.wait(ROUND_SECONDS)
+
+
+def do_chores(library: Library, settings: Settings) -> None:
+    with _on_its_own():
+        library.sweep()
+    for item in library:
+        with _on_its_own():
+            _tend(library, item)
+    with _on_its_own():
+        Retention(library, settings).tick()
+    with _on_its_own():
+        Index(library).languages()  # reading catches up with the folders, and so forgets what expired
+
+
+@contextmanager
+def _on_its_own() -> Iterator[None]:
+    """A chore that fails must not hold up the others: on a full disk, they are what makes room."""
+    try:
+        yield
+    except (OSError, AimeError) as error:
+        log.warning("upkeep: %s", explained(error))
 
 
 def current(settings: Settings) -> Settings:
@@ -57,6 +72,7 @@ def settled(library: Library, item: Item) -> Item:
 def _tend(library: Library, item: Item) -> None:
     with suppress(FileNotFoundError):  # deleted this moment
         settled(library, item)
+        files.remove_dead_drafts(item.folder)
         if (item.folder / BLOCKS).exists() and item.status.state in FINAL_STATES:
             with files.locked(item.lock):
                 compress(item)
