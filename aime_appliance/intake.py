@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from aime_appliance.analysis import preset
 from aime_appliance.config import Settings
-from aime_appliance.errors import BadInput, Damaged
+from aime_appliance.errors import AimeError, BadInput, Damaged
+from aime_appliance.library import space
 from aime_appliance.library.item import Item
 from aime_appliance.library.items import Library
 from aime_appliance.protocol import wire
@@ -22,6 +23,7 @@ from aime_appliance.speech import language
 AUTO = "auto"  # as a language: detect it, whatever the setting says
 MOST_SPEAKERS = 50
 LONGEST_WISH = 500
+MOST_HOURS = 24
 
 
 def check(settings: Settings, options: Options) -> Options:
@@ -67,9 +69,18 @@ def _language(typed: str | None) -> str | None:
 
 def examine(file: Path, name: str) -> Kind:
     try:
-        return kind_of(file)
+        if (kind := kind_of(file)) == "audio":
+            from aime_appliance.sources import audio
+
+            check_length(audio.probe(file) or 0)
+        return kind
     except BadInput as error:
         raise BadInput(f"{name}: {error}") from None
+
+
+def check_length(seconds: float) -> None:
+    if seconds > MOST_HOURS * 3600:
+        raise BadInput(f"audio may last {MOST_HOURS} hours at most: split it")
 
 
 def add(
@@ -88,6 +99,8 @@ def add(
     """
     options = check(settings, options)
     library, kind = Library(settings), kind or examine(file, name)
+    if not move and file.stat().st_size > space.bytes_left(settings):
+        raise AimeError(f"the disk has no room for {name}: {space.REMEDY}")
     with file.open("rb") as content:
         digest = hashlib.file_digest(content, "sha256").hexdigest()
     origin = Origin(kind=kind, name=name, created=time.time(), options=options, sha256=digest)

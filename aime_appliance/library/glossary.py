@@ -11,6 +11,8 @@ from aime_appliance.library.items import Library
 from aime_appliance.records import Term
 
 MAX_LENGTH = 100
+MOST_TERMS = 10_000
+MOST_SOUND_ALIKES = 50  # of one term
 
 
 class Glossary:
@@ -26,12 +28,18 @@ class Glossary:
         term, heard = _tidy(term), [_tidy(sound) for sound in sounds_like]
         self._library.create()
         with tables.writing(self.path) as table:
-            for other in self.terms():
-                if other.term.casefold() == term.casefold():
-                    heard = other.sounds_like + heard
-                elif taken := _folded([term, *heard]) & _folded([other.term, *other.sounds_like]):
+            others = {other.term.casefold(): other for other in self.terms()}
+            known = others.pop(term.casefold(), Term(term))
+            heard = list(dict.fromkeys(known.sounds_like + heard))
+            if len(others) >= MOST_TERMS:
+                raise BadInput(f"the glossary may have {MOST_TERMS:,} terms at most")
+            if len(heard) > MOST_SOUND_ALIKES:
+                raise BadInput(f"a term may have {MOST_SOUND_ALIKES} sound-alikes at most")
+            spellings = _folded([term, *heard])
+            for other in others.values():
+                if taken := spellings & _folded([other.term, *other.sounds_like]):
                     raise BadInput(f"'{min(taken)}' already stands for '{other.term}'")
-            row = {"key": term.casefold(), "term": term, "sounds_like": list(dict.fromkeys(heard))}
+            row = {"key": term.casefold(), "term": term, "sounds_like": heard}
             table.upsert(row, where("key") == row["key"])
 
     def remove(self, term: str) -> None:

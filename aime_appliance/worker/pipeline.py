@@ -108,6 +108,8 @@ class Pipeline:
 
         for seconds in speech.run(watched(blocks)):
             is_behind = True
+            if self._kind == "audio":
+                intake.check_length(seconds)  # not every file states its length
             if self._recording.closed:
                 self._run.enter("transcribing")
                 if length := length or self._recording.seconds:
