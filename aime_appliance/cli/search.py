@@ -24,7 +24,7 @@ from aime_appliance.reports.words import words_in
 if TYPE_CHECKING:
     from aime_appliance.library.index import Index
 
-Listed = TypeVar("Listed", Hit, Fact)
+Listed = TypeVar("Listed", bound=Hit | Fact)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON for scripts.")
 item_option = click.option("--item", metavar="ID", type=click.IntRange(0, 10**9), help="Only in this item.")
 

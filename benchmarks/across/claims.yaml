@@ -18,6 +18,7 @@ meetings/ami-IS1003b.txt:
   contradicts:
     - Forty percent of users would spend more money if remote controls were not so ugly.
     - Remote controls are never lost in the room.
+    - Ninety percent of the buttons are actually used.
   inconclusive:
     - The remote control will be assembled in Vietnam.
     - The project manager owns a sailing boat.

@@ -174,7 +174,8 @@ class _Comparison:
 
     def _suspects(self, matches: list[_Match]) -> set[_Match]:
         """Those that may be conflicts. A word that is replaced again and again has only been renamed."""
-        exchanged = {match: self._exchanged(match) for match in matches}
+        whole = (m for m in matches if not any(self._line(place).text.endswith(":") for place in m[1:]))
+        exchanged = {match: self._exchanged(match) for match in whole}
         times = Counter(exchanged.values())
         return {
             match
