@@ -102,7 +102,9 @@ def test_each_part_of_a_task_is_looked_for_and_rows_share_a_judgement():
     report = model.report(
         LIBRARY, f"Name\tPlace\tTons\n{rows}", ORCHARD, fact_criteria="cranes, apple harvest"
     )
-    assert {"Crane Cleo | Quay | 70", ORCHARD.partition(" Prices")[0]} <= {p.text for p in report.key_points}
+    assert {"Name: Crane Cleo; Place: Quay; Tons: 70", ORCHARD.partition(" Prices")[0]} <= {
+        p.text for p in report.key_points
+    }
     assert len(model.asked("Answer")) == 2
     assert any("Name | Place | Tons" in prompt for prompt in model.asked("Answer"))
 

@@ -6,8 +6,9 @@ import pypdfium2
 import pytest
 
 from aime_appliance.errors import NotFound
-from aime_appliance.sources.pdf import layout, triage
+from aime_appliance.sources.pdf import child, layout, triage
 from aime_appliance.sources.pdf.citation import page_image
+from aime_appliance.sources.pdf.requests import Open, ReadPages
 from tests.documents.press import (
     GERMAN,
     HARBOUR,
@@ -177,3 +178,34 @@ def test_no_layout_loses_or_repeats_a_run():
         assert sorted(run.index for block in layout.blocks(runs) for run in block.runs) == list(
             range(len(runs))
         )
+
+
+def test_a_long_file_is_read_through_a_window_with_the_same_result(press, pdf, monkeypatch):
+    for number in range(7):
+        press.sheet(f"This is sheet {number}.")
+        if not number:
+            press.set_page_label(label_style="r")
+    request = Open(bytes(press.save(pdf)), None)
+    whole = child.Reader(request)(ReadPages(1, 7))
+    monkeypatch.setattr(child, "PAGES_AN_OPENING", 2)
+    reader = child.Reader(request)
+    assert reader(ReadPages(1, 7)) == whole
+    assert (whole[6].label, whole[6].paragraphs[0].text) == ("vii", "This is sheet 6.")
+    with pytest.raises(pypdfium2.PdfiumError):
+        reader._document[0]
+    assert reader(ReadPages(1, 1)) == whole[:1]
+
+
+def test_a_table_with_leaders_keeps_each_sum_in_its_cell(press):
+    press.add_page()
+    for y, name, hours, total in (
+        (150, "Wiring change ...............", 79, "$6,715"),
+        (176, "Sensor test ....................", 40, "$3,400"),
+    ):
+        press.put([name], 70, y)
+        press.put([f"{hours} work-hours at $85 =", total], 208, y)
+        press.put(["No parts are needed"], 344, y)
+    assert [text.split("\t")[1] for text in texts(press)] == [
+        "79 work-hours at $85 = $6,715",
+        "40 work-hours at $85 = $3,400",
+    ]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import groupby, islice
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -22,21 +22,27 @@ STRONG = 0.65  # of the best passage's score
 MOST_JUDGEMENTS = 5
 NEARBY_PASSAGES = 5
 NEARLY_THE_QUOTE = 88
+COVERED = 0.7  # of a statement's words, by its quotes
 MOST_ROWS = 40
 SHOWN_SENTENCES = 6
-JUDGE = "Text:\n{text}\n\nDoes the text hold facts that the task asks for? Answer Yes or No."
+JUDGE = "Text:\n{text}\n\nDoes the text help with at least one part of the task? Answer Yes or No."
 REPAIR = (
     "Text:\n{text}\n\nState what the text says on the task, in one or two short sentences in {language}. "
     "Use the text's own words and figures."
 )
+_LEADER = re.compile(r" ?\.{2,}")
 _ITEM_MARK = re.compile(r"\(?(?:\d{1,2}|[a-zа-я]|[ivx]+)\) |[†‡∗*] ?|\d{1,2}(?:\.\d+)*\.? (?=[A-ZА-ЯÄÖÜ])")
 
 
 class Critic:
-    def __init__(self, passages: Sequence[Passage], tongue: Tongue, writer: Writer) -> None:
+    def __init__(
+        self, passages: Sequence[Passage], tongue: Tongue, writer: Writer, translated: bool = False
+    ) -> None:
+        self._translated = translated  # the findings are not in the document's language
         self.written = self.upheld = 0  # the statements of its repairs
         self.overruled: list[str] = []  # statements that had passed the common checks
         self._tongue, self._writer = tongue, writer
+        self._heads = _table_heads(passages)
         self._pages: dict[int | None, list[Passage]] = {}
         for passage in passages:
             self._pages.setdefault(passage.page, []).append(passage)
@@ -44,19 +50,16 @@ class Critic:
     def checked(self, findings: Sequence[F]) -> list[F]:
         """Those with a quote that is on its page, or is moved to a neighbouring one, and is no heading."""
         located = (replace(f, evidence=list(filter(None, map(self._located, f.evidence)))) for f in findings)
-        return [
-            self._without_item_marks(_verbatim(self._unstitched(finding)))
-            for finding in located
-            if not all(is_heading(evidence.quote) for evidence in finding.evidence)
-        ]
+        held = (_verbatim(self._held_to_its_quotes(f)) for f in located if f.evidence)
+        return [self._labelled(f) for f in map(self._without_item_marks, held) if not _is_a_scrap(f)]
 
     def missed(
-        self, findings: Sequence[Finding], subject: Subject, request: str, ask: Ask
+        self, findings: Sequence[Finding], subject: Subject, request: str, ask: Ask, pages: set[int]
     ) -> Iterator[Finding]:
         """What the passages that bear most on the task say on it, where no finding has that."""
         cited = [(e.page, e.quote) for finding in findings for e in finding.evidence]
         verdicts: dict[object, bool] = {}
-        for score, passage in islice(self._strong(subject), MOST_ROWS):
+        for score, passage in islice(self._strong(subject, pages), MOST_ROWS):
             sentences = _around_the_best(sentences_of(passage, 0, self._tongue.code), subject)
             best = max(sentences, key=lambda sentence: subject.score(sentence.text))
             if any(page == passage.page and quote in best.text for page, quote in cited):
@@ -77,10 +80,13 @@ class Critic:
             return evidence
         return quotes.locate(evidence.quote, near, page)
 
-    def _unstitched(self, finding: F) -> F:
-        """Two true sentences on two subjects can be joined into a false one. Then the first stands alone."""
+    def _held_to_its_quotes(self, finding: F) -> F:
+        """A statement that joins two subjects, or draws on what it does not cite, becomes its quote."""
         first, *rest = finding.evidence
-        if all(self._belong_together(first, other) for other in rest):
+        terms = self._tongue.terms(finding.text) - self._tongue.wording
+        cited = self._tongue.terms(" ".join(evidence.quote for evidence in finding.evidence))
+        covered = self._translated or len(terms & cited) >= COVERED * len(terms)
+        if covered and all(self._belong_together(first, other) for other in rest):
             return finding
         self.overruled.append(finding.text)
         return replace(finding, text=first.quote, evidence=[first])
@@ -111,19 +117,25 @@ class Critic:
         """A bare number may count something, and in German "2. Quartal" is an ordinal."""
         return not mark[-2:-1].isdigit() and not (mark.endswith(". ") and self._tongue.code == "de")
 
-    def _strong(self, subject: Subject) -> Iterator[tuple[float, Passage]]:
-        ranked = [(s, p) for s, p in subject.passages() if p.page in self._pages and not is_heading(p.text)]
+    def _strong(self, subject: Subject, pages: set[int]) -> Iterator[tuple[float, Passage]]:
+        ranked = [(s, p) for s, p in subject.passages() if p.page in pages and not is_heading(p.text)]
         return ((score, passage) for score, passage in ranked if score >= STRONG * ranked[0][0])
 
     def _heading_of(self, passage: Passage) -> str:
         """The nearest one on its page, or the first row of its table."""
         page = self._pages[passage.page]
-        before = page[: page.index(passage)]
-        if cells := passage.text.count("\t"):
-            found = next((p for p in before if p.text.count("\t") == cells), None)
-        else:
-            found = next((p for p in reversed(before) if is_heading(p.text)), None)
-        return found.text.replace("\t", " | ") + "\n" if found else ""
+        headings = (p.text for p in reversed(page[: page.index(passage)]) if is_heading(p.text))
+        found = self._heads.get((passage.page, passage.text)) or next(headings, None)
+        return found.replace("\t", " | ") + "\n" if found else ""
+
+    def _labelled(self, finding: F) -> F:
+        """A bare row says little, so each cell gets its column's name."""
+        row = finding.evidence[0]
+        head = self._heads.get((row.page, row.quote))
+        if not head or finding.text.replace("|", " ").split() != row.quote.split():
+            return finding
+        cells = zip(head.split("\t"), _LEADER.sub("", row.quote).split("\t"), strict=True)
+        return replace(finding, text="; ".join(map(": ".join, cells)))
 
     def _judged(self, text: str, ask: Ask) -> bool:
         try:
@@ -145,6 +157,28 @@ class Critic:
                 self.upheld += bool(note.text)
                 evidence = [_evidence(sentences[index], passage) for index in note.evidence]
                 yield Finding(note.text or evidence[0].quote, evidence if note.text else evidence[:1])
+
+
+def _table_heads(passages: Sequence[Passage]) -> dict[tuple[int | None, str], str]:
+    """For each row, the first of its table, if that has words above the others' figures."""
+    heads = {}
+    for tabs, table in groupby(passages, lambda passage: passage.text.count("\t")):
+        head, *rows = table
+        if tabs and _is_all_words(head.text):
+            heads |= {(row.page, row.text): head.text for row in rows if not _is_all_words(row.text)}
+    return heads
+
+
+def _is_all_words(row: str) -> bool:
+    return all(sum(map(str.isalpha, cell)) > sum(map(str.isdigit, cell)) for cell in row.split("\t"))
+
+
+def _is_a_scrap(finding: Finding) -> bool:
+    """A heading, or the end of a sentence that began in another column."""
+    text = finding.text
+    return all(is_heading(evidence.quote) for evidence in finding.evidence) or text.count(")") > text.count(
+        "("
+    )
 
 
 def _verbatim(finding: F) -> F:

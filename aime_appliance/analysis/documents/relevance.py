@@ -24,6 +24,12 @@ _REQUEST = re.compile(
     r"fass\w{0,2}|nenne|sagt|steht|найди\w*|перечисли\w*|сделай\w*|говорится)"
 )
 _PARTS = re.compile(r"[?;,\n]|\s(?:and|und|sowie|и)\s")
+_FIGURES = re.compile(
+    r"\b(?:how (?:long|many|much|large|big|often)|when|costs?|deadlines?|figures|dates|"
+    r"wie ?(?:lange?|viele?|groß|hoch|oft)|wann|kosten|kostet|fristen|zahlen|"
+    r"сколько|когда|каков\w?|сроки?|стоимость)\b",
+    re.IGNORECASE,
+)
 _CONTENTS = re.compile(r"(?:\. ?){8,}\s*[\divx]+$")
 
 
@@ -48,6 +54,7 @@ class Subject:
         self._tongue = tongue
         self._parts = list(filter(None, map(self._roots_of, _PARTS.split(request))))
         self._roots = frozenset[str]().union(*self._parts)
+        self._wants_figures = bool(_FIGURES.search(request))
         self._match = lru_cache(50_000)(self._matched)
         self._hits = list(self._hits_under_headings(passages)) if self._roots else []
         spread = Counter(root for hits in self._hits for root in set(hits))
@@ -72,7 +79,9 @@ class Subject:
     def score_of(self, evidence: Evidence) -> float:
         """By its own words, and by those of its paragraph and heading."""
         around = (score for score, p in self._by_page.get(evidence.page, []) if evidence.quote in p.text)
-        return self.score(evidence.quote) + max(around, default=0)
+        own = self.score(evidence.quote)
+        has_a_figure = self._wants_figures and own and any(map(str.isdigit, evidence.quote))
+        return own + max(around, default=0) + (0.5 if has_a_figure else 0)
 
     def passages(self) -> list[tuple[float, Passage]]:
         """Those with any of the words, the best first."""

@@ -24,7 +24,7 @@ NOT_READ = "not read, as other pages bear more on the task"
 MOST_POINTS = 12
 MOST_OTHERS = 8  # in each of the other lists
 MOST_ANSWERS = 3
-BEARING = 0.75  # of a score that is 1 for the best passage on a part of the task
+BEARING = 2  # a quote and its paragraph each score about 1 if they suit a part of the task best
 MOST_DESCRIPTIONS = 10
 # The board reads and writes so many tokens a second. Summing up and the critic add a quarter.
 READING, WRITING, AFTERWARDS = 55, 5, 1.25
@@ -41,25 +41,19 @@ def board_seconds(prompt_tokens: float, generated_tokens: float) -> float:
     return prompt_tokens / READING + generated_tokens / WRITING
 
 
-class _Counted(Analysis):
-    @property
-    def written(self) -> int:
-        return sum(reading.written for reading in self._readings.values())
-
-
 class Report:
     def __init__(self, transcript: Transcript, options: Options, writer: Writer, ask: Ask) -> None:
         self._ask = ask
         self._options, self._writer, self._tongue = options, writer, tongue(transcript.language)
         self._request = " ".join(filter(None, (options.task, options.fact_criteria)))
         self._described = [passage for passage in transcript.passages if passage.described]
-        passages = [p for p in transcript.passages if not p.described and is_content(p)]
+        self._passages = passages = [p for p in transcript.passages if not p.described and is_content(p)]
         self._subject = self._subject_of(passages)
         every = {passage.page or 0 for passage in passages}
         self.pages = every if options.all_pages else chosen_pages(passages, self._subject)
         self._unread = sorted(every - self.pages)
         self._read = replace(transcript, passages=[p for p in passages if p.page in self.pages])
-        self._analysis = _Counted(writer, all_points=bool(self._subject))
+        self._analysis = Analysis(writer, all_points=bool(self._subject))
         self.requests: list[Complete] = self._analysis.requests(self._read)
         self.untranslated = 0
 
@@ -70,7 +64,7 @@ class Report:
 
     def minutes(self, language: str, progress: Callable[[float], None]) -> Minutes:
         drafted = self._drafted(language, lambda fraction: progress(0.9 * fraction))
-        critic = Critic(self._read.passages, self._tongue, self._writer)
+        critic = Critic(self._passages, self._tongue, self._writer, language != self._tongue.code)
 
         def checked(findings: list[F]) -> list[F]:
             """The critic may put a quote in place of a sentence that was already translated."""
@@ -85,7 +79,9 @@ class Report:
         todos = checked(self._thinned(advised_by_the_author))
         others = [*decisions, *todos, *questions]
         progress(0.9)
-        missed = critic.checked(list(critic.missed(points, self._subject, self._request, self._ask)))
+        missed = critic.checked(
+            list(critic.missed(points, self._subject, self._request, self._ask, self.pages))
+        )
         points = self._ranked(points, [self._translated(f, language, worded_too=True) for f in missed])
         asked = focus(self._options)
         advised = advice.is_asked_for(asked)
@@ -156,7 +152,7 @@ class Report:
         return findings[:: len(findings) // (MOST_OTHERS + 1) + 1]
 
     def _bears_on_the_task(self, finding: Finding) -> bool:
-        return self._subject.score(finding.evidence[0].quote) >= BEARING
+        return self._score(finding) >= BEARING
 
     def _translated(self, finding: F, language: str, worded_too: bool = False) -> F:
         quote = finding.evidence[0].quote
@@ -184,7 +180,7 @@ class Report:
             if not any(len(terms(sentence) & other) >= 0.8 * len(other) for other in barred)
         ]
         if answers:
-            return " ".join([*answers, *sentences[: MOST_ANSWERS - len(answers)]])
+            return " ".join([*answers, *sentences[: len(answers) == 1]])
         return " ".join(sentences) or (points[0].text if points else "")
 
     def _grounded(self, critic: Critic) -> float | None:

@@ -8,6 +8,7 @@ import signal
 import socket
 import sys
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 import pypdfium2
@@ -16,7 +17,7 @@ import pypdfium2.raw as pdfium
 from aime_appliance.errors import BadInput, Damaged, explained
 from aime_appliance.protocol import wire
 from aime_appliance.sources import kinds
-from aime_appliance.sources.pdf import damage, triage
+from aime_appliance.sources.pdf import damage, triage, window
 from aime_appliance.sources.pdf.pages import Page
 from aime_appliance.sources.pdf.requests import (
     DrawForOcr,
@@ -31,7 +32,7 @@ from aime_appliance.sources.pdf.requests import (
 
 MEMORY_BYTES = 2 << 30
 CPU_SECONDS = 60  # for one page
-PAGES_AN_OPENING = 128  # PDFium keeps all that it has parsed until the file is closed
+PAGES_AN_OPENING = 256  # PDFium keeps all that it has parsed until the file is closed
 PICTURE_PIXELS = 100_000_000
 Draw = DrawForOcr | DrawForVision | DrawMarked
 
@@ -40,7 +41,7 @@ class Reader:
     def __init__(self, request: Open) -> None:
         self._path, self._password = Path(os.fsdecode(request.path)), request.password
         self._source: Path | bytes = self._path
-        self._loaded = 0
+        self._span = range(1, PAGES_AN_OPENING + 1)
         self._last: pypdfium2.PdfPage | None = None
         with self._path.open("rb") as file:
             if kinds.is_picture(file.read(kinds.HEAD_BYTES)):
@@ -57,7 +58,7 @@ class Reader:
         if isinstance(request, ReadPages):
             return [self._read(number) for number in range(request.first, request.last + 1)]
         if isinstance(request, FindDamage):
-            return damage.Skeleton(self._path).hurt(len(self._document))
+            return self._skeleton.hurt(len(self._document))
         if isinstance(request, SaveUnlocked):
             return self._document.save(os.fsdecode(request.path), flags=pdfium.FPDF_REMOVE_SECURITY)
         from aime_appliance.sources.pdf import drawing
@@ -80,12 +81,29 @@ class Reader:
             raise BadInput("the PDF has no pages, or is so damaged that none can be read") from None
         return Opened(len(self._document), mended=True, pieced_together=pieced_together)
 
-    def _page(self, number: int) -> pypdfium2.PdfPage:
+    @cached_property
+    def _skeleton(self) -> damage.Skeleton:
+        return damage.Skeleton(self._path)
+
+    def _reopen(self, first: int, narrowed: bool) -> None:
+        count = len(self._document)
+        self._span = range(first, first + max(PAGES_AN_OPENING, count // 20))
+        sound = (
+            narrowed
+            and self._source is self._path
+            and pdfium.FPDF_DocumentHasValidCrossReferenceTable(self._document.raw)
+        )
+        self._document.close()
+        if sound and (part := window.onto(self._path, self._skeleton, count, self._span)):
+            with suppress(pypdfium2.PdfiumError):
+                self._document = pypdfium2.PdfDocument(part, autoclose=True)
+                return
+        self._document = self._open()
+
+    def _page(self, number: int, reading_on: bool = False) -> pypdfium2.PdfPage:
         signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
-        self._loaded += 1
-        if self._loaded % max(PAGES_AN_OPENING, len(self._document) // 40) == 0:
-            self._document.close()
-            self._document = self._open()
+        if number not in self._span:
+            self._reopen(number, narrowed=reading_on)
         page = self._document[number - 1]
         if self._last:  # only now, so that the fonts that they share stay loaded
             self._last.close()
@@ -94,7 +112,7 @@ class Reader:
 
     def _read(self, number: int) -> Page:
         try:
-            page = self._page(number)
+            page = self._page(number, reading_on=True)
             if pdfium.FPDFPage_GetAnnotCount(page.raw) and self._document.get_formtype():
                 pdfium.FPDFPage_Flatten(page.raw, pdfium.FLAT_NORMALDISPLAY)  # a form's entries become text
                 page = self._page(number)

@@ -26,9 +26,12 @@ class Skeleton:
         self._whole: set[int] = set()  # the streams that may be a page's content, and have no fault
         self._keep_packed = keep_packed
         self.unpacked: list[bytes] = []  # the objects from inside streams, as plain ones
+        self.tree: tuple[int, bytes] | None = None  # the top of the tree of pages: its number and its text
+        self.revised = False  # a part of the tree stands in the file more than once
+        self.highest = 0  # of the objects' numbers
         self.end = 0  # of the last complete object
         with path.open("rb") as file, mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as content:
-            self._encrypted = b"/Encrypt" in content[-4096:] + content[:4096]
+            self.encrypted = b"/Encrypt" in content[-4096:] + content[:4096]
             self._go_through(content)
 
     @property
@@ -52,7 +55,7 @@ class Skeleton:
 
     def hurt(self, count: int) -> list[int]:
         """The positions of the pages with content that is missing or faulty."""
-        if self._encrypted or len(pages := self.pages()) != count:
+        if self.encrypted or len(pages := self.pages()) != count:
             return []
         return [
             position
@@ -68,6 +71,7 @@ class Skeleton:
         at = released = 0
         while (start := _START.search(content, at)) and (end := _END.search(content, start.end())):
             number, head, at = int(start[1]), content[start.end() : end.start()], end.end()
+            self.highest = max(self.highest, number)
             if end[0] == b"endobj":
                 self._note(number, head)
             elif (stop := content.find(b"endstream", at)) < 0:
@@ -84,7 +88,12 @@ class Skeleton:
                 released = at
 
     def _note(self, number: int, head: bytes) -> None:
+        self.highest = max(self.highest, number)
         if kind := _TYPE.search(head):
+            self.revised |= number in self._kinds
+            if kind[1] == b"Pages" and b"/Parent" not in head:
+                self.revised |= self.tree is not None
+                self.tree = number, head
             self._kinds[number] = kind[1]
             head = b" ".join(_CHILDREN.findall(head))
         if kind or (len(head) < 4096 and head.lstrip().startswith(b"[") and b"R" in head):

@@ -189,6 +189,8 @@ def _blocks(rows: list[Row]) -> Iterator[Block]:
     for number, row in enumerate(rows):
         before = rows[number - 1]
         tabular = len(row.cells) > 1 and _is_tabular(row, rows[max(number - 1, 0) : number + 2])
+        if tabular and ".." in row.text:
+            _close_false_gaps(row, rows[max(number - 2, 0) : number + 3])
         if block and len(block.cells) > 1 and _wraps(block, row):
             block.bottom = row.bottom
             continue
@@ -210,12 +212,25 @@ def _is_tabular(row: Row, around: list[Row]) -> bool:
     """Justified lines have wide gaps too, but not very wide ones, and not one above the other."""
     gaps = _gaps(row)
     widest = max([end - start for start, end in gaps]) / row.height
-    if widest > 2.5:
+    if widest > 2.5 or any(cell[-1].text.endswith("....") for cell in row.cells[:-1]):
         return True
     if widest < 1.5 and len(row.text) > 15 * len(row.cells):
         return False
     others = [gap for other in around if other is not row for gap in _gaps(other)]
     return all(any(min(b, d) - max(a, c) > 0.5 * row.height for c, d in others) for a, b in gaps)
+
+
+def _close_false_gaps(row: Row, around: list[Row]) -> None:
+    """In a table with leaders, a justified cell's spaces are as wide as the gaps between its columns."""
+    starts = [cell[0].left for other in around if other is not row for cell in other.cells[1:]]
+    cells = row.cells[:1]
+    for (start, end), cell in zip(_gaps(row), row.cells[1:], strict=True):
+        led_to = cells[-1][-1].text.endswith("..")
+        if led_to or end - start > 1.1 * row.height or any(abs(end - other) < 1 for other in starts):
+            cells.append(cell)
+        else:
+            cells[-1] = cells[-1] + cell
+    row.cells = cells
 
 
 def _gaps(row: Row) -> list[tuple[float, float]]:
@@ -229,7 +244,7 @@ def _wraps(block: Block, row: Row) -> bool:
     homes = []
     for cell in row.cells:
         above = [c for c in block.cells if c[0][0].left < cell[-1].right and cell[0].left < c[0][-1].right]
-        if len(above) != 1 or not any(map(str.isalpha, cell[0].text)):
+        if len(above) != 1 or not (any(map(str.isalpha, cell[0].text)) or above[0][-1][-1].text[-1] in "=+×"):
             return False
         homes.append(above[0])
     if homes[0] is block.cells[0] and not (row.text[0].islower() or homes[0][-1][-1].text[-1] in ",-&"):
