@@ -127,7 +127,7 @@ def _saved_text() -> str:
 def _parsed(text: str) -> dict[str, Any]:
     try:
         return {name.lower(): value for name, value in tomllib.loads(text).items()}
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:
         raise BadInput(f"{path()}: {error}") from None
 
 

@@ -82,7 +82,10 @@ def _paths(folder: Path | None) -> dict[str, Path]:
 def _read(path: Path) -> dict[str, Any]:
     if path.stat().st_size > MAX_BYTES:
         raise BadInput(f"it is larger than {MAX_BYTES} bytes")
-    content = yaml.safe_load(files.read_text(path))
+    text = files.read_text(path)
+    if "*" in text and any(isinstance(token, yaml.AliasToken) for token in yaml.scan(text)):
+        raise BadInput("it may not use aliases (*name)")  # a few of them can fill all memory
+    content = yaml.load(text, yaml.BaseLoader)  # all values as text, so that "no" stays Norwegian
     if not isinstance(content, dict):
         raise BadInput("it needs lines of the form 'name: value', with 'notes' among them")
     return _in_lower_case(content)

@@ -47,13 +47,13 @@ class Writer:
     def hints_for(self, text: str) -> list[str]:
         """Only terms that resemble something in the text: a model repeats what it is shown."""
         words = WORD.findall(text) if self._hints else []
-        heard = [*words, *map(" ".join, itertools.pairwise(words))]
+        heard = list({word.lower() for word in (*words, *map(" ".join, itertools.pairwise(words)))})
         alike = (
             term
             for term in self._hints
-            if process.extractOne(term, heard, scorer=fuzz.ratio, processor=str.lower, score_cutoff=65)
+            if process.extractOne(term.lower(), heard, scorer=fuzz.ratio, score_cutoff=65)
         )
-        return list(alike)[:MAX_HINTS]
+        return list(itertools.islice(alike, MAX_HINTS))
 
     def request(self, template: str, text: str, tongue: Tongue, max_tokens: int, count: int = 0) -> Complete:
         values = {"text": text, "language": tongue.name, "count": str(count)}
