@@ -52,7 +52,9 @@ class Box(Machine):
 
     def play_room(self):
         """Into the loopback card, with a buffer that outlasts any stall of the guest."""
-        self.run("""modprobe snd-aloop; udevadm wait /dev/snd/{controlC0,pcmC0D0c,pcmC0D1p}
+        self.run("""modprobe snd-aloop; udevadm settle --timeout=900
+            recorder=$(systemctl show --value --property=MainPID aime-recorder)
+            until readlink /proc/$recorder/fd/* | grep -q /dev/input; do sleep 1; done
             aplay -q -D hw:0,1 -f S16_LE -r 16000 --buffer-size=480000 /srv/room.raw >/dev/null 2>&1 &
             echo $! >/run/aplay.pid""")
         self.wait(lambda: "RUNNING" in self.read("/proc/asound/card0/pcm1p/sub0/status"), every=0.2)
