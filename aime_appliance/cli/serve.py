@@ -13,10 +13,12 @@ import click
 from aime_appliance import config
 from aime_appliance.cli import services
 from aime_appliance.cli.group import aime
-from aime_appliance.errors import AimeError
+from aime_appliance.errors import AimeError, Unavailable
 from aime_appliance.protocol import wire
 from aime_appliance.protocol.recorder import Stop
 from aime_appliance.protocol.web import INVITATION_MINUTES, Invite
+
+RETRY_SECONDS = 5
 
 
 @aime.command()
@@ -43,10 +45,19 @@ def serve(port: int | None) -> None:
             _announce(settings)
             while True:
                 time.sleep(0.5)
-                running.keep_running()
+                _revive(running)
         except KeyboardInterrupt:
             with suppress(AimeError):
                 wire.call(settings, "recorder", Stop())
+
+
+def _revive(running: services.Services) -> None:
+    """A service that does not come back is no reason to end the others, and with them a meeting."""
+    try:
+        running.keep_running()
+    except Unavailable as error:
+        click.echo(f"aime: {error}; trying again", err=True)
+        time.sleep(RETRY_SECONDS)
 
 
 def _refuse_a_second(settings: config.Settings) -> None:

@@ -47,7 +47,7 @@ class Services:
         while silent := [name for name in self._names if not answers(self._settings, name)]:
             if Path(self._settings.home) == config.BOX_HOME:
                 raise Unavailable(f"the {silent[0]} is not running: try 'sudo systemctl start aime.target'")
-            for name in silent:
+            for name in sorted(silent, key=starts.__getitem__):  # a hopeless one holds up no other
                 if name not in self._own or self._own[name].poll() is not None:
                     if starts[name] == MAX_FAILED_STARTS:
                         raise Unavailable(

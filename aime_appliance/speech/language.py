@@ -1,5 +1,6 @@
 """Languages by their ISO 639-1 codes: of a text, of what a user typed, and of the recognisers."""
 
+import threading
 from functools import cache
 
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
@@ -28,6 +29,7 @@ PARAKEET = frozenset({
 })  # fmt: skip
 NOT_LATIN = frozenset({"bg", "el", "ru", "uk"})  # among those of Parakeet
 ENOUGH_CHARACTERS = 20_000
+_loading = threading.Lock()  # or each thread that comes meanwhile would load an identifier of its own
 
 
 def code(name: str) -> str:
@@ -47,7 +49,9 @@ def detect(text: str) -> str:
 
 
 def probabilities(text: str) -> dict[str, float]:
-    return dict(_identifier().rank(text))
+    with _loading:
+        identifier = _identifier()
+    return dict(identifier.rank(text))
 
 
 def unload() -> None:
