@@ -46,8 +46,8 @@ class _Connection(server.HTTPConnection):
             except OSError:
                 return False
             self._greeted = True
-        self.ssl_env = {**(self.ssl_env or {}), CONNECTION: self.socket}  # type: ignore[dict-item]
-        return bool(super().communicate())
+        self.ssl_env = {**(self.ssl_env or {}), CONNECTION: self.socket}
+        return bool(super().communicate())  # type: ignore[no-untyped-call]
 
 
 class _Tls(Adapter):

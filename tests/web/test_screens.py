@@ -89,6 +89,11 @@ def test_the_first_load_is_at_most_60_kb_and_an_unchanged_screen_costs_nothing(s
     [
         ("ready", {"hours_left": 812.9}, ["Ready", "Room for 812 h", "Record"]),
         ("recording", {"id": 1, "seconds": 3725.5, "level_db": -30.0}, ["Recording", "1:02:05", "cinnamon"]),
+        (
+            "working",
+            {"jobs": [Job(1, "reading", None, None, 12.34, "the disk is full")]},
+            ["12.3 pages/min", "The disk is full"],
+        ),
         ("paused", {"id": 1}, ["Paused", "Resume", "Stop"]),
         ("working", {"jobs": [Job(1, "analysing", 0.4, 130)]}, ["Working", "Analysing", "2 min left"]),
         (

@@ -20,6 +20,7 @@ function inView(link) {
 }
 
 function reveal() {
+  document.body.classList.add("unfolded"); // until now, a long transcript has not been laid out
   (current?.link ?? $("#transcript"))?.scrollIntoView({ block: current ? "center" : "start" });
 }
 
