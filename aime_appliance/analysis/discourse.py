@@ -39,6 +39,11 @@ class Discourse:
             return True
         return index in self._small_talk and not self.settles(index)
 
+    def is_articulate(self, index: int) -> bool:
+        """Where people stumble, even a clean sentence rarely makes sense without those around it."""
+        around = self.sentences[max(index - 20, 0) : index + 1]
+        return sum(sentence.plain != sentence.text for sentence in around) <= max(len(around) / 5, 1)
+
     def follows(self, cue: str, index: int, reach: int) -> bool:
         """Whether the cue is in the sentence or in one of those before it."""
         return any(sentence.has(cue) for sentence in self.sentences[max(index - reach, 0) : index + 1])
@@ -75,7 +80,8 @@ class Discourse:
             return sentence.has("poll") and self._is_seconded(index)
         if any(sentence.has(cue) and _asserts(cue, sentence) for cue in ("choice", "resolve", "commitment")):
             return not sentence.has("proposal") or self._is_seconded(index)
-        return sentence.has("wish") and not sentence.has("doubt") and self._is_seconded(index)
+        wanted = sentence.has("wish") or sentence.has("proposal")
+        return wanted and not sentence.has("condition") and self._is_seconded(index)
 
     def _is_seconded(self, index: int) -> bool:
         return any(

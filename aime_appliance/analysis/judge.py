@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from aime_appliance.analysis.discourse import Discourse
-from aime_appliance.analysis.notes import Note
+from aime_appliance.analysis.notes import Note, is_an_outcome
 from aime_appliance.analysis.preset import Kind, Preset
 from aime_appliance.analysis.spotting import kind_of
 from aime_appliance.analysis.tasks import is_plain_task, is_task
@@ -30,7 +30,7 @@ def judged(note: Note, talk: Discourse, preset: Preset) -> Note | None:
     if text and preset.conversation:
         text = _no_more_than_said(text, kind, note, talk)
     sentence = talk.sentences[main]
-    quotable = sentence.stands_alone and len(sentence.telling) > 2
+    quotable = sentence.stands_alone and len(sentence.telling) > 2 and talk.is_articulate(main)
     return replace(note, kind=kind, text=text) if text or quotable else None
 
 
@@ -45,7 +45,9 @@ def _in_conversation(note: Note, talk: Discourse) -> tuple[Kind, int | None]:
     """The kind, and the sentence that proves it."""
     main = note.evidence[0]
     kind, proof = kind_of(main, talk)
-    if kind:
+    said = talk.sentences[main].telling
+    # A remark on a detail of a decision is no decision.
+    if kind and (kind != "decision" or note.kind == kind or said <= note.tongue.terms(note.text or "")):
         return kind, proof
     if note.kind == "question" or (note.text or "").endswith("?"):
         near = (*note.evidence, *talk.replies(main))
@@ -61,9 +63,8 @@ def _in_conversation(note: Note, talk: Discourse) -> tuple[Kind, int | None]:
 
 def _agreement(note: Note, talk: Discourse) -> int | None:
     main = note.evidence[0]
-    settling = [index for index in note.evidence if index > main and talk.settles(index)]
-    if settling or note.kind != "decision" or not note.text:
-        return min(settling, default=None)
+    if note.kind != "decision" or not note.text:
+        return None
     claimed = note.tongue.terms(note.text) - note.tongue.harmless
     denies = bool(note.tongue.cue("negation", note.text))
 
@@ -87,7 +88,9 @@ def _no_more_than_said(text: str, kind: Kind, note: Note, talk: Discourse) -> st
     if text.endswith("?") or tongue.cue("empty_note", text):
         return None
     if kind != "point":
-        return text
+        return text if kind == "todo" or is_an_outcome(text, tongue) else None
+    if tongue.cue("housekeeping", text):
+        return None
     if note.kind in ("todo", "question"):
         return None
     claim = tongue.cue("we_decided", text)

@@ -123,6 +123,11 @@ def _topic(written: str, text: str, tongue: Tongue) -> str:
     )
 
 
+def is_an_outcome(text: str, tongue: Tongue) -> bool:
+    """Not about the meeting itself, and more than "that has been decided"."""
+    return not tongue.cue("housekeeping", text) and bool(tongue.terms(text) - tongue.harmless)
+
+
 def single(written: list[Statement]) -> list[Statement]:
     return [
         Statement(label, text)

@@ -6,13 +6,13 @@ from aime_appliance.analysis.chunks import Sentence
 from aime_appliance.analysis.discourse import Discourse
 from aime_appliance.analysis.notes import Note
 from aime_appliance.analysis.preset import Kind, Preset
-from aime_appliance.analysis.tasks import is_plain_task
+from aime_appliance.analysis.tasks import is_plain_task, share
 
 SECONDS_BEFORE_A_MARK, SECONDS_AFTER_A_MARK = 20, 3
 
 
 def spotted(talk: Discourse, preset: Preset) -> Iterator[Note]:
-    """Notes without wording, in the order in which they were said."""
+    """Notes, mostly without wording, in the order in which they were said."""
     decided: set[str] = set()
     for index, sentence in enumerate(talk.sentences):
         if (
@@ -28,8 +28,14 @@ def spotted(talk: Discourse, preset: Preset) -> Iterator[Note]:
             kind = "decision"
         if kind == "decision":
             decided |= sentence.telling
-        if kind := kind or _cued(sentence, preset):
-            yield Note(kind, None, tuple(dict.fromkeys((index, proof or index))), sentence.tongue)
+        if kind := kind or (_cued(sentence, preset) if talk.is_articulate(index) else None):
+            shared = share(index, talk) if kind == "todo" else None
+            yield Note(
+                kind,
+                shared[1] if shared else None,
+                tuple(dict.fromkeys((index, proof or index))),
+                sentence.tongue,
+            )
 
 
 def kind_of(index: int, talk: Discourse) -> tuple[Kind | None, int | None]:
@@ -43,7 +49,8 @@ def kind_of(index: int, talk: Discourse) -> tuple[Kind | None, int | None]:
         return "question", None
     if proof := talk.acceptance(index):
         return "decision", proof
-    return ("decision" if sentence.stands_alone and talk.chooses(index) else None), None
+    chosen = sentence.stands_alone and talk.chooses(index) and talk.is_articulate(index)
+    return ("decision" if chosen else None), None
 
 
 def marked(talk: Discourse, mark: float) -> list[int]:

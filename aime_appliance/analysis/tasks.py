@@ -28,30 +28,47 @@ def is_task(index: int, talk: Discourse) -> bool:
 def is_plain_task(index: int, talk: Discourse) -> bool:
     """Plain enough to be listed without the model: someone's work, or work with a deadline."""
     sentence = talk.sentences[index]
+    if share(index, talk):
+        return True
     if not (sentence.has("named_task") or any(map(sentence.has, _CUES))) or not is_task(index, talk):
         return False
-    if sentence.asks and not sentence.has("your_task"):
+    if sentence.asks and not sentence.has("request"):
         return False
     if _deadlines(sentence):
         return True
-    cue = next(filter(sentence.has, ("own_task", "your_task")), None)
+    cue = next(filter(sentence.has, ("your_task", "own_task")), None)
     if not cue and not _subject(index, talk):
         return False
     before, after = _around(cue or "named_task", sentence)
     verbs = sentence.plain if sentence.tongue.code != "en" else " ".join(after.split()[:4])
     if sentence.tongue.cue("condition", before):
         return False
-    handing_out = talk.follows("handing_out", index, HANDING_OUT_SENTENCES)
-    if handing_out:
-        named = not cue and (_subject(index, talk) or "").partition(", ")[0] in talk.speakers
-        return named or any(sentence.tongue.cue(verb, verbs) for verb in ("work", "doing"))
+    if cue != "own_task" and (_is_handing_out(index, talk) or sentence.has("assignment")):
+        return any(sentence.tongue.cue(verb, verbs) for verb in ("work", "doing"))
     # Elsewhere, a bare "you have to" mostly means anybody.
     personal = cue != "your_task" or sentence.has("request") or _addressed(index, talk)
-    definite = sentence.has("due") or (sentence.telling and not sentence.has("pronoun"))
+    definite = sentence.has("due") or (len(sentence.terms) > 1 and not sentence.has("pronoun"))
     return bool(personal and definite and sentence.tongue.cue("work", verbs))
 
 
+def share(index: int, talk: Discourse) -> tuple[str, str] | None:
+    """Who and what, where tasks are read out without a verb: "For Anna, the budget"."""
+    sentence = talk.sentences[index]
+    if not sentence.has("share") or sentence.asks or not _is_handing_out(index, talk):
+        return None
+    found = sentence.tongue.cues("share", sentence.plain)[0]
+    who, what = (sentence.plain[found.start(part) : found.end(part)] for part in ("who", "what"))
+    speaker = _speaker_in(who, talk)
+    return (speaker, what) if speaker and 1 < len(sentence.tongue.terms(what)) < 6 else None
+
+
+def _is_handing_out(index: int, talk: Discourse) -> bool:
+    return talk.follows("handing_out", index, HANDING_OUT_SENTENCES)
+
+
 def owner(evidence: Sequence[int], talk: Discourse) -> str | None:
+    if evidence and (shared := share(evidence[0], talk)):
+        return shared[0]
     for index in (index for index in evidence if is_task(index, talk)):
         sentence = talk.sentences[index]
         if sentence.has("own_task") and not sentence.has("your_task"):
@@ -94,7 +111,7 @@ def _subject(index: int, talk: Discourse) -> str | None:
             first, joint, _ = " ".join(before.split()[-9:]).rpartition(" and ")
             partner = joint and _speaker_in(" ".join(first.split()[-3:]), talk)
             return f"{partner}, {speaker}" if partner and partner != speaker else speaker
-        if (sentence.has("work") or _deadlines(sentence)) and (
+        if (sentence.has("work") or _deadlines(sentence) or _is_handing_out(index, talk)) and (
             found := re.search(rf"(?<!\w){_NAME}$", before)
         ):
             words = before[: found.start()].split()[-1:] + found[0].split()
@@ -114,7 +131,7 @@ def _addressed(index: int, talk: Discourse) -> str | None:
         return None
     before, after = _around("your_task", sentence)
     called = [name for name in _ADDRESSED.findall(sentence.plain) if _is_name(name, sentence)]
-    places = (before, " ".join(after.split()[:4]), *called)
+    places = (before, sentence.plain.removesuffix(after), *called)
     known = next(filter(None, (_speaker_in(place, talk) for place in places)), None)
     return known or (called[0] if len(called) == 1 else None)
 

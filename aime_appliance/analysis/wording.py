@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from aime_appliance.analysis.chunks import Sentence, tokens
-from aime_appliance.analysis.notes import Note, anchored, single
+from aime_appliance.analysis.notes import Note, anchored, is_an_outcome, single
 from aime_appliance.analysis.writer import Writer
 from aime_appliance.errors import ContextOverflow
 
 CONTEXT_TOKENS = 60
 REACH = 8
 MAX_REMARK_SENTENCES = 3
-_TASK_CUES = ("own_task", "your_task", "named_task")
+_TASK_CUES = ("your_task", "own_task", "named_task")
 
 
 def worded(note: Note, sentences: Sequence[Sentence], writer: Writer) -> Note | None:
@@ -19,12 +19,14 @@ def worded(note: Note, sentences: Sequence[Sentence], writer: Writer) -> Note | 
     main = note.evidence[0]
     sentence = sentences[main]
     spoken_order = writer.preset.conversation and (note.kind == "todo" or sentence.has("proposal"))
-    if sentence.stands_alone and not spoken_order:
+    if note.text or (sentence.stands_alone and not spoken_order):
         return note
     remark = _remark(main, sentences)
     if note.kind == "todo" and (order := _as_an_order(remark, sentences)):
         return replace(note, text=order)
-    if note.kind == "todo" and sentence.is_fluent and not sentence.has("pronoun"):
+    # Where code can make an order and did not, the sentence is a poor one.
+    may_stand = note.kind != "todo" or sentence.has("due") or "order" not in sentence.tongue.patterns
+    if note.kind == "todo" and may_stand and sentence.is_fluent and not sentence.has("pronoun"):
         return note
     lines = [*_context(main, sentences), " ".join(sentences[index].plain for index in remark)]
     limit = 32 if sentence.tongue.code == "en" else 50
@@ -38,29 +40,27 @@ def worded(note: Note, sentences: Sequence[Sentence], writer: Writer) -> Note | 
         if found and found.text and _fits(found.text, note, sentence):
             evidence = tuple(dict.fromkeys((*found.evidence[:2], *note.evidence[1:], *found.evidence[2:])))
             return replace(note, text=found.text, evidence=evidence[:3])
-    return note if note.marked or (sentence.is_fluent and not sentence.has("pronoun")) else None
+    return note if note.marked or (may_stand and sentence.stands_alone) else None
 
 
 def _as_an_order(remark: range, sentences: Sequence[Sentence]) -> str | None:
-    """ "You'll be working on the case" becomes "work on the case", where the language allows that."""
-    tongue, text = sentences[remark[0]].tongue, " ".join(sentences[index].plain for index in remark)
-    cues = (found for cue in _TASK_CUES for found in tongue.cues(cue, text))
-    rest = (
-        text[cue.end() :].strip()
-        if (cue := max(cues, key=lambda found: -found.start(), default=None))
-        else ""
-    )
-    if not (found := tongue.cue("order", rest)):
-        return None
-    verb, rest = rest[found.start("verb") : found.end("verb")], rest[found.end("verb") :]
-    if verb.endswith("ing"):
-        forms = (verb[:-3], verb[:-3] + "e", verb[:-4])
-        verb = next(
-            (form for form in forms if tongue.cue("work", f"{form} on") or tongue.cue("doing", form)), ""
-        )
-    order = verb + (rest[: end.start()] if (end := tongue.cue("end_of_order", rest)) else rest).rstrip(" ,.?")
-    clean = not any(tongue.cue(flaw, order) for flaw in ("pronoun", "vague", "loose_ending"))
-    return order if verb and clean and len(tongue.stems(order)) > 1 and len(order.split()) <= 20 else None
+    """From "you'll be working on the case" to "work on the case", where the language allows that."""
+    sentence, text = sentences[remark[0]], " ".join(sentences[index].plain for index in remark)
+    tongue = sentence.tongue
+    for start in (found.end() for cue in _TASK_CUES for found in tongue.cues(cue, text)):
+        rest = text[start:].strip()
+        if not (found := tongue.cue("order", rest)):
+            continue
+        verb, rest = rest[found.start("verb") : found.end("verb")], rest[found.end("verb") :]
+        rest = (rest[: end.start()] if (end := tongue.cue("end_of_order", rest)) else rest).rstrip(" ,.?")
+        forms = (verb[:-3], verb[:-3] + "e", verb[:-4]) if verb.endswith("ing") else (verb,)
+        for order in (form + rest for form in forms):
+            known = any((work := tongue.cue(cue, order)) and not work.start() for cue in ("work", "doing"))
+            flawed = any(tongue.cue(flaw, order) for flaw in ("pronoun", "vague", "loose_ending"))
+            brief = len(tongue.stems(order)) > 1 and len(order.split()) <= 20
+            if (known or (sentence.is_fluent and len(forms) == 1)) and brief and not flawed:
+                return order
+    return None
 
 
 def _remark(main: int, sentences: Sequence[Sentence]) -> range:
@@ -90,5 +90,7 @@ def _fits(text: str, note: Note, sentence: Sentence) -> bool:
     if note.kind == "question":
         return text.endswith("?") or bool(tongue.cue("unresolved", text))
     if note.kind == "point" and sentence.has("proposal") and not tongue.cue("hedge", text):
+        return False
+    if note.kind == "decision" and not is_an_outcome(text, tongue):
         return False
     return not text.endswith("?") and not tongue.cue("about_the_text", text)

@@ -93,6 +93,7 @@ cues:
   floated: ich (?:denke|finde|glaube)|sollte
   request: (?:kannst|könntest|würdest|übernimmst|machst) du|(?:können|könnten|würden|übernehmen) sie|bitte|du (?:übernimmst|kümmerst|schickst)
   since: weil|da
+  housekeeping: mittagessen|pause|das wort|redezeit
   yeah: |
     ^(?:ja|genau|stimmt|klar|richtig)
   objection: |

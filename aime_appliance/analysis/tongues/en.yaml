@@ -93,12 +93,12 @@ cues:
     i(?:'ll| will| shall|'m going to|'m gonna| am going to| have to| need to| must)(?! (?:ask (?:you|the)|be honest))|i can (?:do|take|send|handle|write|ask|check|get)|leave (?:it|that) (?:to|with) me
   your_task: |
     (?<!what )(?<!how )(?<!why )(?<!where )(?:can|could|would|will) you|if you (?:could|can)|please(?! (?:take|have|help|sit|go|come|feel|continue)\b)|
-    you(?: two| guys| both| all)?(?:'ll| will|(?:'re| are) (?:going to|gonna)| need to| have to)|i(?:'d like| would like| want| need|(?:'ll| will) ask) (?:you(?: guys| two)?(?: to)?|(?=the ))|your (?:job|task)
+    you(?: two| guys| both| all)?(?:'ll| will|(?:'re| are) (?:going to|gonna)| need to| have to)|i(?:'d like| would like| want| need|(?:'ll| will) ask) (?:you(?: guys| two)?(?: to)?|the (?:\w+ ){1,4}?to)|your (?:job|task)
   task: action items?|to-?dos?|(?:someone|somebody) (?:needs|has|should|must)|we (?:still )?(?:need|have) to|needs? to be|will be working|(?:is|are) (?:going to|gonna) (?:be )?work\w*
   named_task: |
     (?:(?<=\w)'ll|will|(?:(?:is|are) )?gonna|(?:is|are) going to|is to|should|needs to|has to|have to|takes|is responsible|owns)
   work: |
-    send|writ(?:e|ing)|prepar(?:e|ing)|check|call|draft|book|order|update|review|ask|contact|organi[sz]e|arrange|finish|fix|work(?:ing)? (?:\w+ )?(?:on|together)|look(?:ing)? (?:\w+ )?into|take care|handle|
+    send|writ(?:e|ing)|prepar(?:e|ing)|check|call|draft|book|order|update|review|ask|contact|organi[sz]e|arrange|finish|fix|work(?:ing)? (?:\w+ )?(?:on|together)|look(?:ing)? (?:\w+ )?into|take care|summari[sz]e|handle|
     set up|follow up|schedule|e-?mail|test|find out|figure out|responsible|research|investigate|(?:take|have) a look at|publish|post|type up|come up with|put (?:\w+ ){0,2}(?:minutes|together)
   deadline: by|until|before
   doer: |
@@ -114,7 +114,7 @@ cues:
   vague: i (?:think|guess|mean|thought|don't know)|you know|(?:kind|sort) of|whatever|stuff|or something
   in_meeting: |
     (?:i|we)(?:'ll| will|'m going to|'m gonna) (?:just |now |first |quickly |shortly |briefly )*(?:plug|click|press|finish up|start|begin|show|say|talk|tell|explain|go (?:first|next|through|over|on|back)|draw|hand|open|skip|move on|be (?:quick|brief|honest))|
-    (?:can|could) you (?:all )?(?:hear|see|repeat|go (?:back|to)|tell (?:us|me)|explain)|next slide|let's (?:start|begin|get started|move on|see|say|wrap|go on)
+    (?:can|could) you (?:all )?(?:hear|see|repeat|go (?:back|to)|tell (?:us|me)|explain)|next slide|write (?:\w+ )?down|(?:review|read|go over) (?:what we|the minutes)|ask for \w+ presentations|what i'm|let's (?:start|begin|get started|move on|see|say|wrap|go on)
   unresolved: |
     open (?:question|issue|point)|(?:still|remains?|stays?|leave (?:it|that)) open|not (?:yet )?(?:sure|clear|decided)|unclear|undecided|(?:don't|do not) know|
     (?:haven't|have not) (?:yet )?decided|to be decided|nobody knows|(?:need|have) to (?:decide|figure|find out)|the question is|whether
@@ -159,10 +159,11 @@ cues:
   agreed_that: ^we agreed that
   loose_end: ^(?:it|this|that|they|these|he|she|there)(?! (?:is|are|was|were) (?:a|an|no|\d+)\b)
   order: |
-    ^(?:(?:please|be|just|also|then|now|to|mostly|try and|try to) )*(?!be\b|have\b|the\b|not\b|you\b|an?\b)(?P<verb>[a-z]+)(?= )
+    ^(?:(?:please|be|just|also|then|now|to|mostly|maybe|all|together|have to|try and|try to) )*(?!be\b|have\b|the\b|not\b|you\b|an?\b)(?P<verb>[a-z]+)(?= )
   end_of_order: |
-    (?<=\w),? (?:so|because|'cause|but|i guess|i think|okay|right|please|and (?:then )?(?:i|you|we)\S*)|(?<=\w),(?= \w+[?.]$| (?:the|what|which) )|(?<=\w) and you
-  loose_ending: (?:the|a|an|of|on|in|to|and|for|with|about|is|what|how)$|,.*,
+    (?<=\w),? (?:so|because|'cause|but|i guess|i think|okay|right|please|and (?:then )?(?:i|you|we)\S*)|(?<=\w),(?! and)|(?<=\w) (?:and you|which|during)
+  loose_ending: |
+    (?:the|a|an|of|on|in|to|and|for|with|about|is|what|how)$|(?:on|in|to) (?:a|the) (?:\w+ )?(?:on|in)|^\w+ (?:is|i|we)
   poll: |
     are we (?:all )?(?:happy|agreed|okay|ok)|(?:do|can|shall) we (?:all )?agree|shall we|(?:yeah|okay|right)\?
   floated: i (?:like|think|guess|reckon)|should|can
@@ -172,8 +173,15 @@ cues:
   empty_note: |
     ^we (?:discussed|explored|reviewed|talked|will discuss|should consider|need to (?:decide|consider|prioritize))|^the meeting
   since: since|because|'cause
+  housekeeping: |
+    lunch|break|next meeting (?:starts|will|is)|agenda|whiteboards?|(?:seven|five|\d+)-point scale|rate the|ratings?|individual work|^the meeting|
+    (?:has|have) been (?:decided|finalized)|^we will (?:discuss|explore|review|continue|resume|present)|we've been
+  assignment: |
+    you(?: two| guys)?(?:'re| are) (?:going to|gonna) (?:be )?(?:work|do|look)(?:ing)?
+  share: |
+    ^(?:(?:and|so|okay),? )*(?:for )?(?:the )?(?P<who>(?:[a-z]+ ){0,2}?[a-z]+),? (?:with |gets |you get )?(?P<what>the [a-z -]+?)(?=[,.]|$)
   yeah: |
-    ^(?:yeah|yes|yep|sure|exactly|definitely|absolutely|of course)
+    ^(?:okay\.|alright\.|yeah|yes|yep|sure|exactly|definitely|absolutely|of course)
   objection: |
     ^(?:(?:yeah|yes|okay|well|hmm),? )*(?:but|although|however|except)|^(?:well,? )?i(?: don't know|'m not (?:so )?sure)
   we: |
@@ -194,7 +202,7 @@ cues:
   handing_out: |
     next (?:meeting|steps?|time|stage|phase)|actions?(?: items?)?|tasks?|assignments?|wrap (?:it |this |that )?up|to-?dos?|in the meantime|homework
   doing: |
-    do(?:ing)?|mak(?:e|ing)|look(?:ing)?|think(?:ing)?|work(?:ing)?|design(?:ing)?|build(?:ing)?|produc(?:e|ing)|evaluat\w+|fill|put|try|concentrate|focus
+    do(?:ing)?|mak(?:e|ing)|look(?:ing)?|think(?:ing)?|work(?:ing)?|design(?:ing)?|build(?:ing)?|produc(?:e|ing)|evaluat\w+|fill|concentrate|focus|specify|check|find|get (?:more|some)
   change: |
     from now on|starting|as of|no longer|will (?:be )?(?:clos|open|chang|mov|replac|end|start)\w*|new (?:rule|policy)
   conclusion: |
