@@ -25,9 +25,8 @@ def wording(note: Note, sentences: Sequence[Sentence]) -> str:
 
 def merged(notes: list[Note], sentences: Sequence[Sentence]) -> list[Note]:
     """In the order in which things were said."""
-    decisions = [note for note in notes if note.kind == "decision"]
-    turns = [index for index, sentence in enumerate(sentences) if sentence.has("reversal")]
-    undone = {note.evidence[0] for note in decisions if _is_reversed(note, decisions, turns, sentences)}
+    decisions = {note: _terms(note, sentences) for note in notes if note.kind == "decision"}
+    undone = {note.evidence[0] for note in decisions if _is_reversed(note, decisions, sentences)}
     standing = [note for note in notes if note.evidence[0] not in undone]
     kept: list[tuple[Note, frozenset[str]]] = []
     for note in sorted(standing, key=lambda note: (_PRECEDENCE.index(note.kind), note.text is None)):
@@ -82,27 +81,22 @@ def _is_same(
     return _facts(terms, note) <= other_terms and shared >= SAME_SHARE * len(terms)
 
 
-def _is_reversed(note: Note, decisions: list[Note], turns: list[int], sentences: Sequence[Sentence]) -> bool:
+def _is_reversed(note: Note, decisions: dict[Note, frozenset[str]], sentences: Sequence[Sentence]) -> bool:
     """By a later decision on the same subject that comes with a change of mind, or with other figures."""
-    terms = _terms(note, sentences) | sentences[note.evidence[0]].telling
+    terms, end = decisions[note] | sentences[note.evidence[0]].telling, max(note.evidence)
     facts = _facts(terms, note)
-    for later in (other for other in decisions if other.evidence[0] > max(note.evidence)):
-        later_terms = _terms(later, sentences)
+    for later, later_terms in decisions.items():
+        if (place := later.evidence[0]) <= end or terms.isdisjoint(later_terms | sentences[place - 1].terms):
+            continue
         later_facts = _facts(later_terms, later)
         if (
             facts
-            and later_facts
-            and facts != later_facts
-            and _terms(note, sentences) - facts == later_terms - later_facts
+            and later_facts not in (facts, set())
+            and decisions[note] - facts == later_terms - later_facts
         ):
             return True
-        if nearby := [
-            index for index in turns if index > max(note.evidence) and -3 <= index - later.evidence[0] <= 1
-        ]:
-            around = frozenset[str]().union(
-                *(sentences[index].terms for index in (*nearby, later.evidence[0]))
-            )
-            shared = terms & around
+        if turns := [s for s in sentences[max(place - 3, end + 1) : place + 2] if s.has("reversal")]:
+            shared = terms & sentences[place].terms.union(*(turn.terms for turn in turns))
             if len(shared) >= 2 or (shared and len(terms) <= 3):
                 return True
     return False
