@@ -12,6 +12,7 @@ from aime_appliance.sources.transcripts.lines import numbered
 
 MAX_MB = 20
 MAX_LINES = 200_000
+MAX_SPEAKERS = 500  # each task is checked against each name
 
 _BINARY = re.compile(rb"[\x00-\x08\x0e-\x19]")
 _MARKED_UP = {
@@ -36,6 +37,8 @@ def read(path: Path) -> list[Passage]:
     text = word.text(path) if word.is_one(path) else files.read_text(path, MAX_MB)
     if not (passages := parse(text.rstrip("\0"))):
         raise BadInput("the file holds no text")
+    if len({passage.speaker for passage in passages} - {None}) > MAX_SPEAKERS:
+        raise BadInput(f"a transcript may have {MAX_SPEAKERS} speakers at most: are its labels names?")
     return passages
 
 
@@ -45,6 +48,8 @@ def parse(text: str) -> list[Passage]:
         if re.match(rf"\s*{beginning}", text, re.IGNORECASE):
             raise BadInput(f"this is {form}: save it as plain text or as a Word file (.docx)")
     if (passages := whisper.read(text)) is not None:
+        if len(passages) > MAX_LINES:
+            raise BadInput(f"a transcript may have {MAX_LINES:,} segments at most")
         return passages
     if text.count("\n") > MAX_LINES:
         raise BadInput(f"a transcript may have {MAX_LINES:,} lines at most")

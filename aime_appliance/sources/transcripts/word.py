@@ -9,6 +9,7 @@ from aime_appliance.errors import BadInput
 
 ZIP = b"PK\x03\x04"
 MAX_UNPACKED_MB = 100
+MAX_TAGS = 1_000_000  # each takes memory and time, however well it is packed
 
 _BLOCKS = ".//w:tr[not(ancestor::w:tr or ancestor::w:p)] | .//w:p[not(ancestor::w:tr or ancestor::w:p)]"
 # Tracked insertions count. Word stores moved text and text boxes twice.
@@ -27,6 +28,9 @@ def text(path: Path) -> str:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_MB * 2**20:
                 raise BadInput(f"a Word file may unpack to {MAX_UNPACKED_MB} MB at most")
+            parts = (name for name in archive.namelist() if name.endswith((".xml", ".rels")))
+            if sum(archive.read(name).count(b"<") for name in parts) > MAX_TAGS:
+                raise BadInput(f"a Word file may have {MAX_TAGS:,} XML tags at most: save it as plain text")
         blocks = docx.Document(str(path)).element.body.xpath(_BLOCKS)
     except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, SyntaxError, RuntimeError):
         raise BadInput("this is a damaged Word file, or another kind of archive") from None
