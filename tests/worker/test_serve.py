@@ -1,11 +1,13 @@
 """`aime serve` as a user runs it, with stand-ins for the models."""
 
 import json
+import os
 import re
 import signal
 import socket
 import subprocess
 from contextlib import contextmanager
+from pathlib import Path
 
 import httpx
 import pytest
@@ -73,3 +75,20 @@ def test_a_port_in_use_is_one_line():
         1,
         f"aime: port {port} is taken: choose another with --port or the setting 'port'\n",
     )
+
+
+def test_a_service_that_does_not_come_back_ends_no_meeting(library, home, capfd):
+    with serving() as (process, _):
+        item = library[int(aime("record", "start").stdout)]
+        lock = home / "run/worker.lock"
+        lock.unlink()
+        lock.mkdir()  # no worker can start now
+        children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+        (worker,) = [
+            pid for pid in children if "appliance.worker" in Path(f"/proc/{pid}/cmdline").read_text()
+        ]
+        os.kill(int(worker), signal.SIGKILL)
+        wait_until(lambda: "worker does not start" in capfd.readouterr().err, 200)
+        assert (rig.status().id, rig.status().state) == (item.id, "recording")
+        lock.rmdir()
+        wait_until(lambda: answers("worker"), 200)
