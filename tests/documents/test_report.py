@@ -107,6 +107,8 @@ def test_each_part_of_a_task_is_looked_for_and_rows_share_a_judgement():
     }
     assert len(model.asked("Answer")) == 2
     assert any("Name | Place | Tons" in prompt for prompt in model.asked("Answer"))
+    by_its_head = model.report(LIBRARY, f"Name\tPlace\tTons\n{rows}", task="How many tons?").key_points
+    assert [point.text[-8:] for point in by_its_head[:3]] == ["Tons: 40", "Tons: 55", "Tons: 70"]
 
 
 @pytest.mark.parametrize("task", ["When does the library open?", "Wann öffnet die Bücherei?"])

@@ -13,7 +13,7 @@ COUNT = 3
 MOST_TOKENS = 500
 PROMPT = (
     "Findings:\n{text}\n\nWrite {count} recommendations for the reader in {language}, one a line. "
-    "Each is one short sentence that says what to do about one finding, in that finding's words."
+    "Each is one short sentence that begins with a verb and says what to do about one finding."
 )
 HEADINGS = {
     "en": "The model's recommendations",

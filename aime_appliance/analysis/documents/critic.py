@@ -11,7 +11,7 @@ from rapidfuzz import fuzz
 from aime_appliance import quotes
 from aime_appliance.analysis import notes
 from aime_appliance.analysis.chunks import Sentence, sentences_of, shown
-from aime_appliance.analysis.documents.relevance import Subject, is_heading
+from aime_appliance.analysis.documents.relevance import Subject, is_all_words, is_heading
 from aime_appliance.analysis.tongue import Tongue
 from aime_appliance.analysis.writer import Ask, Writer
 from aime_appliance.errors import ContextOverflow, ModelFailed
@@ -22,7 +22,7 @@ STRONG = 0.65  # of the best passage's score
 MOST_JUDGEMENTS = 5
 NEARBY_PASSAGES = 5
 NEARLY_THE_QUOTE = 88
-COVERED = 0.7  # of a statement's words, by its quotes
+COVERED = 0.65  # of a statement's words, by its quotes
 MOST_ROWS = 40
 SHOWN_SENTENCES = 6
 JUDGE = "Text:\n{text}\n\nDoes the text help with at least one part of the task? Answer Yes or No."
@@ -83,7 +83,7 @@ class Critic:
     def _held_to_its_quotes(self, finding: F) -> F:
         """A statement that joins two subjects, or draws on what it does not cite, becomes its quote."""
         first, *rest = finding.evidence
-        terms = self._tongue.terms(finding.text) - self._tongue.wording
+        terms = self._tongue.terms(finding.text)
         cited = self._tongue.terms(" ".join(evidence.quote for evidence in finding.evidence))
         covered = self._translated or len(terms & cited) >= COVERED * len(terms)
         if covered and all(self._belong_together(first, other) for other in rest):
@@ -118,7 +118,9 @@ class Critic:
         return not mark[-2:-1].isdigit() and not (mark.endswith(". ") and self._tongue.code == "de")
 
     def _strong(self, subject: Subject, pages: set[int]) -> Iterator[tuple[float, Passage]]:
-        ranked = [(s, p) for s, p in subject.passages() if p.page in pages and not is_heading(p.text)]
+        heads = set(self._heads.values())
+        read = [(score, p) for score, p in subject.passages() if p.page in pages and p.text not in heads]
+        ranked = [(score, passage) for score, passage in read if not is_heading(passage.text)]
         return ((score, passage) for score, passage in ranked if score >= STRONG * ranked[0][0])
 
     def _heading_of(self, passage: Passage) -> str:
@@ -164,13 +166,9 @@ def _table_heads(passages: Sequence[Passage]) -> dict[tuple[int | None, str], st
     heads = {}
     for tabs, table in groupby(passages, lambda passage: passage.text.count("\t")):
         head, *rows = table
-        if tabs and _is_all_words(head.text):
-            heads |= {(row.page, row.text): head.text for row in rows if not _is_all_words(row.text)}
+        if tabs and is_all_words(head.text):
+            heads |= {(row.page, row.text): head.text for row in rows if not is_all_words(row.text)}
     return heads
-
-
-def _is_all_words(row: str) -> bool:
-    return all(sum(map(str.isalpha, cell)) > sum(map(str.isdigit, cell)) for cell in row.split("\t"))
 
 
 def _is_a_scrap(finding: Finding) -> bool:

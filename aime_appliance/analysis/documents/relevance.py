@@ -42,6 +42,10 @@ def is_heading(text: str) -> bool:
     return len(text) < 70 and len(text.split()) <= 7 and "\t" not in text and text[-1:] not in ".!?;,"
 
 
+def is_all_words(row: str) -> bool:
+    return all(sum(map(str.isalpha, cell)) > sum(map(str.isdigit, cell)) for cell in row.split("\t"))
+
+
 def _tells(word: str) -> bool:
     """A task need not be in the document's language."""
     return all(tongue_named(code).is_content(word) for code in KNOWN)
@@ -115,13 +119,16 @@ class Subject:
         return math.fsum(self._weights.get(r, 0) * (1 + math.log(min(hits.count(r), 4)) / 4) for r in found)
 
     def _hits_under_headings(self, passages: Iterable[Passage]) -> Iterator[tuple[str, ...]]:
-        """A heading's words count for what follows it too."""
+        """A heading's words count for what follows it too, and those of a table's head for its rows."""
         inherited: tuple[str, ...] = ()
-        distance = 0
+        distance = tabs = 0
         for passage in passages:
             hits, distance = self._hits_in(passage.text), distance + 1
-            if is_heading(passage.text):
+            before, tabs = tabs, passage.text.count("\t")
+            if is_heading(passage.text) or (tabs and tabs != before and is_all_words(passage.text)):
                 inherited, distance = hits, 0
+            elif tabs and tabs == before:
+                distance = 1
             yield hits + inherited if 0 < distance <= HEADING_REACH else hits
 
     def _hits_in(self, text: str) -> tuple[str, ...]:

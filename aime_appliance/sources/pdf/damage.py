@@ -31,12 +31,17 @@ class Skeleton:
         self.highest = 0  # of the objects' numbers
         self.end = 0  # of the last complete object
         with path.open("rb") as file, mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as content:
-            self.encrypted = b"/Encrypt" in content[-4096:] + content[:4096]
+            trailers = (
+                content[:4096] + content[-4096:]
+            )  # a file that is made for the web has one at its start
+            self.encrypted = b"/Encrypt" in trailers
+            self._named_roots = list(map(int, re.findall(rb"/Root\s+(\d{1,9})\s", trailers)))
             self._go_through(content)
 
     @property
     def root(self) -> int | None:
         catalogues = [number for number, kind in self._kinds.items() if kind == b"Catalog"]
+        catalogues += [number for number in self._named_roots if number in catalogues]
         return next((n for n in reversed(catalogues) if set(self._children[n]) & self._kinds.keys()), None)
 
     def pages(self) -> list[int]:
