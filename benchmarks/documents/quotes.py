@@ -20,7 +20,7 @@ from aime_appliance import quotes
 from aime_appliance.analysis import checks
 from aime_appliance.analysis.chunks import sentences_of
 from aime_appliance.analysis.documents.critic import Critic
-from aime_appliance.analysis.documents.relevance import is_content, is_heading
+from aime_appliance.analysis.documents.relevance import is_content
 from aime_appliance.analysis.tongue import tongue
 from aime_appliance.errors import BadInput
 from aime_appliance.records import Evidence, Finding, Passage
@@ -76,15 +76,16 @@ def alterations(text: str, code: str) -> dict[str, str]:
     }
 
 
-def reported(statement: str, quote: str, passage: Passage, code: str) -> Finding:
-    """As the critic leaves it."""
+def reported(statement: str, quote: str, passage: Passage, code: str) -> Finding | None:
+    """As the critic leaves it, if it does."""
     finding = Finding(statement, [Evidence(quote=quote, speaker=None, page=passage.page)])
-    return Critic([passage], tongue(code), None).checked([finding])[0]
+    return next(iter(Critic([passage], tongue(code), None).checked([finding])), None)
 
 
 def passes(statement: str, quote: str, passage: Passage, code: str) -> bool:
     sound = checks.supported(statement, quote, passage.text, tongue(code))
-    return sound and reported(statement, quote, passage, code).text not in quote
+    kept = reported(statement, quote, passage, code) if sound else None
+    return bool(kept) and kept.text not in quote
 
 
 def main(folder: Path) -> None:
@@ -93,14 +94,11 @@ def main(folder: Path) -> None:
         counts = Counter[tuple[str, str]]()
         for passage in filter(is_content, passages):
             for sentence in sentences_of(passage, 0, code):
-                if len(re.findall(r"[^\W\d]{3,}", sentence.text)) < 3 or is_heading(sentence.text):
+                kept = reported(sentence.text, sentence.text, passage, code)
+                if not kept or len(re.findall(r"[^\W\d]{3,}", sentence.text)) < 3:
                     continue
                 kind = "rows" if "\t" in passage.text else "sentences"
-                default, anyhow = found(
-                    reported(sentence.text, sentence.text, passage, code).evidence[0].quote,
-                    path,
-                    passage.page,
-                )
+                default, anyhow = found(kept.evidence[0].quote, path, passage.page)
                 counts.update({(kind, "all"): 1, (kind, "default"): default, (kind, "any"): anyhow})
                 for how, text in alterations(sentence.text, code).items():
                     if text != sentence.text and not any(text in other.text for other in passages):
