@@ -8,6 +8,7 @@ from aime_appliance.analysis.chunks import Sentence
 from aime_appliance.records import Passage
 
 REPLY_SENTENCES = 3
+SPEECH_SENTENCES = 8
 SUBJECT_MENTIONS = 6  # from this many on, coffee or football is the meeting's subject
 _ORDER_TO_A_MODEL = re.compile(
     r"(?:ignor|disregard|forget|vergiss|игнорир|забудь)\w* (?:\w+ ){0,4}"
@@ -39,6 +40,11 @@ class Discourse:
             return True
         return index in self._small_talk and not self.settles(index)
 
+    def is_in_a_speech(self, index: int) -> bool:
+        """Nobody can object there, so "we must" and "we will" are only the speaker's view."""
+        around = range(max(index - SPEECH_SENTENCES, 0), min(index + SPEECH_SENTENCES, len(self.sentences)))
+        return len(self.speakers) > 1 and all(self._same_voice(index, other) for other in around)
+
     def is_articulate(self, index: int) -> bool:
         """Where people stumble, even a clean sentence rarely makes sense without those around it."""
         around = self.sentences[max(index - 20, 0) : index + 1]
@@ -58,7 +64,8 @@ class Discourse:
         if not sentence.has("choice") or sentence.has("in_meeting") or sentence.has("procedure"):
             return False
         doubtful = sentence.asks or any(map(sentence.has, ("hedge", "condition", "unresolved")))
-        return not doubtful and _leads("choice", sentence) and not self.is_opposed(index)
+        contested = self.is_opposed(index) or self.is_in_a_speech(index)
+        return not (doubtful or contested) and _leads("choice", sentence)
 
     def acceptance(self, index: int) -> int | None:
         """The reply that turns a proposal into a decision."""
@@ -75,6 +82,8 @@ class Discourse:
         if self.settles(index) or self.acceptance(index):
             return True
         if any(map(sentence.has, ("unresolved", "in_meeting"))) or self.is_opposed(index):
+            return False
+        if self.is_in_a_speech(index):
             return False
         if sentence.asks:
             return sentence.has("poll") and self._is_seconded(index)

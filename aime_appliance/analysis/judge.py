@@ -45,9 +45,8 @@ def _in_conversation(note: Note, talk: Discourse) -> tuple[Kind, int | None]:
     """The kind, and the sentence that proves it."""
     main = note.evidence[0]
     kind, proof = kind_of(main, talk)
-    said = talk.sentences[main].telling
     # A remark on a detail of a decision is no decision.
-    if kind and (kind != "decision" or note.kind == kind or said <= note.tongue.terms(note.text or "")):
+    if kind and (kind != "decision" or note.kind == kind):
         return kind, proof
     if note.kind == "question" or (note.text or "").endswith("?"):
         near = (*note.evidence, *talk.replies(main))

@@ -113,7 +113,7 @@ def _topic(written: str, text: str, tongue: Tongue) -> str:
         and len(part.split()) <= 8
         and not any(tongue.cue(cue, part) for cue in ("small_talk", "claim", "negation"))
     ]
-    topic = re.sub(r"^(?:,|:| and| und| и| &) ", "", "".join(kept[:2]))
+    topic = "".join(kept[:2]) if kept[:1] == parts[:1] else ""
     names = set(re.findall(r"(?<=[^\W_,] )\w+", text))
     names = {name for name in names if not re.search(rf"\b{name.lower()}\b", text)}
     if tongue.code == "de":

@@ -91,6 +91,8 @@ def _revises(index: int, talk: Discourse, decided: set[str]) -> bool:
         return False
     if sentence.asks or sentence.has("hedge") or sentence.has("condition") or talk.is_opposed(index):
         return False
+    if talk.is_in_a_speech(index) and not sentence.has("undoing"):
+        return False
     shared = decided & (sentence.telling | talk.sentences[index - 1].telling)
     return bool(shared) if talk.follows("undoing", index, 1) else len(shared) > 1 and sentence.has("resolve")
 

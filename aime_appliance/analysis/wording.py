@@ -85,12 +85,26 @@ def _context(main: int, sentences: Sequence[Sentence]) -> list[str]:
     return lines
 
 
+def _says_what_was_settled(text: str, sentence: Sentence) -> bool:
+    """A model readily words something else: from the lines before, or from what the speaker ran on to."""
+    tongue, said = sentence.tongue, sentence.plain
+    start = found.end() if (found := tongue.cue("settled", said)) else 0
+    stop = next((on.start() for on in tongue.cues("running_on", said) if on.start() > start), len(said))
+    settled, claimed = tongue.terms(said[start:stop]) - tongue.harmless, tongue.terms(text)
+    aside = tongue.terms(said[stop:]) - tongue.terms(said[:stop]) - tongue.harmless
+    return len(settled & claimed) >= min(len(settled) / 2, 2) and not aside & claimed
+
+
 def _fits(text: str, note: Note, sentence: Sentence) -> bool:
     tongue = sentence.tongue
     if note.kind == "question":
         return text.endswith("?") or bool(tongue.cue("unresolved", text))
     if note.kind == "point" and sentence.has("proposal") and not tongue.cue("hedge", text):
         return False
-    if note.kind == "decision" and not is_an_outcome(text, tongue):
+    if note.kind == "decision" and not (
+        is_an_outcome(text, tongue) and _says_what_was_settled(text, sentence)
+    ):
+        return False
+    if note.kind == "todo" and tongue.cue("loose_ending", text):
         return False
     return not text.endswith("?") and not tongue.cue("about_the_text", text)

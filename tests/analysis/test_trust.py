@@ -167,3 +167,17 @@ def test_what_is_left_after_stop_does_not_grow_with_the_meeting():
         asked = set(prompts)
         live.minutes(transcript(lines), "en", lambda _: None)
         assert sum(len(request.prompt) for request in set(prompts) - asked) < 8000
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Die Regierung hat beschlossen, die Steuer auf Diesel zu erhöhen.",
+        "Wir beschließen zu viele Gesetze über die Köpfe der Bürger hinweg.",
+        "Wir streichen den Gemeinden jedes Jahr weitere Zuschüsse.",
+    ],
+)
+def test_what_a_speech_reports_or_complains_of_is_no_decision(said):
+    speech = [f"Ben: Die Straßen im Bezirk {name} sind marode." for name in "ABCDEFGHIJ"]
+    lines = ["Anna: Nun folgt die Aussprache.", *speech, f"Ben: {said}", *speech]
+    assert not minutes_of(lines, noting(f"DECISION: {said}"), "de").decisions

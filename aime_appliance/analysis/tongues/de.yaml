@@ -34,7 +34,8 @@ cues:
   filler: ä+h+m*|ö+h+m*|h?mm+|mhm
   negation: nicht|kein\w*|nie|niemals|niemand|nichts|ohne|abgelehnt|dagegen
   settled: |
-    beschlossen|beschließen|(?<!noch )entschieden|wir entscheiden uns|(?:der|unser) beschluss (?:ist|lautet)|(?:beschluss|entscheidung):|die entscheidung (?:ist|lautet|steht)|
+    (?:wir haben|haben wir) (?:[\w-]+ ){0,12}(?:beschlossen|entschieden)|(?:ist|sind|wird|damit|so) (?:[\w-]+ ){0,4}(?:beschlossen|entschieden)(?! worden)|
+    ^(?:beschlossen|entschieden)|(?:wir beschließen|beschließen wir)(?=[,:]| hiermit| also| d(?:ie|en|as) )|wir entscheiden uns|(?:der|unser) beschluss (?:ist|lautet)|(?:beschluss|entscheidung):|die entscheidung (?:ist|lautet|steht)|
     geeinigt|sind (?:wir )?uns einig|vereinbart|abgemacht|festgelegt|(?:ist|sind|damit) (?:[\w-]+ ){0,25}(?:angenommen|abgelehnt|genehmigt|überwiesen)|es bleibt (?:da)?bei
   claim: beschlossen|beschließt|beschloss|entschieden|entschied|geeinigt|einigte|vereinbart|angenommen|genehmigt
   resolve: wir (?:werden|nehmen|machen|verschieben|wechseln)|(?:nehmen|machen|verschieben) wir
@@ -74,7 +75,7 @@ cues:
     (?:nächste[nr]?|kommende[nr]?|diese[nr]?) (?:woche|monat|sitzung|treffen)|ende (?:der woche|des (?:monats|jahres|quartals)|MONTH)|(?:monats|jahres)ende|
     (?:\d{1,2}\.|\w+ten) MONTH|\d{1,2}\.\d{1,2}\.(?:\d{2,4})?|in \w+ (?:tagen|wochen)|(?<=bis )MONTH
   choice: |
-    (?:wir (?:nehmen|verschieben|wechseln|kaufen|streichen|behalten|verzichten|verwenden|nutzen|setzen auf|bleiben bei))|(?:nehmen|verschieben|wechseln|kaufen|streichen|behalten|verzichten|verwenden|nutzen|bleiben|machen) wir
+    (?:wir (?:nehmen|verschieben|wechseln|kaufen|streichen|behalten|verzichten|verwenden|nutzen|setzen auf|bleiben bei))|(?:nehmen|verschieben|wechseln|kaufen|streichen|behalten|verzichten|verwenden|nutzen|bleiben) wir
   wish: |
     wir (?:sollten|müssen|brauchen)|(?:sollten|müssen|brauchen) wir|lasst? uns
   proposal: |
@@ -94,6 +95,7 @@ cues:
   request: (?:kannst|könntest|würdest|übernimmst|machst) du|(?:können|könnten|würden|übernehmen) sie|bitte|du (?:übernimmst|kümmerst|schickst)
   since: weil|da
   housekeeping: mittagessen|pause|das wort|redezeit
+  vague: du|dir|dich|lieber? \w+,|^(?:das heißt|diese\w?)
   yeah: |
     ^(?:ja|genau|stimmt|klar|richtig)
   objection: |

@@ -68,7 +68,7 @@ cues:
   filler: u+[mh]+|e+rm?|m+-?h+m+|uh-huh|h?mm+
   negation: not|\w+n't|never|cannot|no(?= \w)|nobody|nothing|without|against|reject\w*|ruled? out
   settled: |
-    (?<!be )(?<!you )decided(?! (?:on )?(?:what|how|which|yet))|(?:the|our|final|a new) decision(?: is|:)|decision:|(?:we|they)(?:'ve| have| all|'re| are)* (?:agreed?|in agreement)|
+    (?<!be )(?<!you )(?<!\bi )decided(?! (?:on )?(?:what|how|which|yet))|(?:the|our|final|a new) decision(?: is|:)|decision:|(?:we|they)(?:'ve| have| all|'re| are)* (?:agreed?|in agreement)|
     (?:it's|it is|it was|that's|that is) (?:agreed|settled|final)|^agreed|we(?:'ll| will|'re going|'re gonna| are going)(?: to)?(?: just)? (?:go|stick) (?:with|for)|
     we're going (?:with|for)|let's (?:just )?(?:go|stick) (?:with|for)|(?:is|was|been|are) (?:approved|adopted|resolved)|we (?:approve|chose)|we(?:'ve| have) (?:approved|chosen)|voted to
   claim: opted|consensus|decided|decision|agreed|approved|adopted|chose|chosen|resolved
@@ -163,7 +163,7 @@ cues:
   end_of_order: |
     (?<=\w),? (?:so|because|'cause|but|i guess|i think|okay|right|please|and (?:then )?(?:i|you|we)\S*)|(?<=\w),(?! and)|(?<=\w) (?:and you|which|during)
   loose_ending: |
-    (?:the|a|an|of|on|in|to|and|for|with|about|is|what|how)$|(?:on|in|to) (?:a|the) (?:\w+ )?(?:on|in)|^\w+ (?:is|i|we)
+    (?:the|a|an|of|on|in|to|and|for|with|about|is|what|how)$|(?:on|in|to) (?:a|the) (?:\w+ )?(?:on|in)|^\w+ (?:is|i|we)|^\w+ (?:\w+ )?(?:that|these|this|it)(?: \w+)?\.?$
   poll: |
     are we (?:all )?(?:happy|agreed|okay|ok)|(?:do|can|shall) we (?:all )?agree|shall we|(?:yeah|okay|right)\?
   floated: i (?:like|think|guess|reckon)|should|can
@@ -180,6 +180,7 @@ cues:
     you(?: two| guys)?(?:'re| are) (?:going to|gonna) (?:be )?(?:work|do|look)(?:ing)?
   share: |
     ^(?:(?:and|so|okay),? )*(?:for )?(?:the )?(?P<who>(?:[a-z]+ ){0,2}?[a-z]+),? (?:with |gets |you get )?(?P<what>the [a-z -]+?)(?=[,.]|$)
+  running_on: ", (?:which|it|so|but|we could)"
   yeah: |
     ^(?:okay\.|alright\.|yeah|yes|yep|sure|exactly|definitely|absolutely|of course)
   objection: |
