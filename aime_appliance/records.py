@@ -12,7 +12,7 @@ FINAL_STATES: tuple[State, ...] = ("done", "failed", "cancelled")
 
 
 class Placed(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """Something with a place: seconds in timed sources, a line in plain text, a page in a PDF. Both from 1."""
+    """Something with a place: seconds in timed sources, or a 1-based line of text or page of a PDF."""
 
     start: float | None = None
     end: float | None = None

@@ -1,4 +1,4 @@
-"""The LLM at AIME_LLM_URL, with its replies kept by prompt. Remove .cache/replies to measure another model."""
+"""The LLM at AIME_LLM_URL, with replies kept by prompt. Remove .cache/replies for another model."""
 
 import hashlib
 from functools import cache
