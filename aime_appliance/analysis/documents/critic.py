@@ -163,7 +163,7 @@ class Critic:
 
 def _table_heads(passages: Sequence[Passage]) -> dict[tuple[int | None, str], str]:
     """For each row, the first of its table, if that has words above the others' figures."""
-    heads = {}
+    heads: dict[tuple[int | None, str], str] = {}
     for tabs, table in groupby(passages, lambda passage: passage.text.count("\t")):
         head, *rows = table
         if tabs and is_all_words(head.text):
