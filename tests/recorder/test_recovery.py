@@ -151,8 +151,8 @@ def test_a_forgotten_pause_ends_after_twelve_hours(deck, monkeypatch):
 
 
 def test_the_blocks_stay_if_the_compressed_copy_differs(finished, monkeypatch):
-    encode = source._encode
-    monkeypatch.setattr(source, "_encode", lambda blocks, path: encode((b // 2 for b in blocks), path))
+    encode = source.encode
+    monkeypatch.setattr(source, "encode", lambda blocks, path: encode((b // 2 for b in blocks), path))
     source.compress(finished.item)
     assert finished.blocks.exists()
     assert not finished.flac.exists()
