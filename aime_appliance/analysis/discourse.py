@@ -3,8 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 
 from aime_appliance.analysis.chunks import Sentence
+from aime_appliance.analysis.tongue import WORD
 from aime_appliance.records import Passage
 
 REPLY_SENTENCES = 3
@@ -27,6 +29,11 @@ class Discourse:
         mentions = Counter(found[0][0] for found in chat.values())
         self._small_talk = {i for i, found in chat.items() if mentions[found[0][0]] < SUBJECT_MENTIONS}
         self._orders = {s.passage for s in sentences if _ORDER_TO_A_MODEL.search(s.text)}
+
+    @cached_property
+    def common_words(self) -> set[str]:
+        """What is said in lower case anywhere is no name at the start of a sentence."""
+        return {word for sentence in self.sentences for word in WORD.findall(sentence.text) if word.islower()}
 
     def speaker(self, index: int) -> str | None:
         return self.passages[self.sentences[index].passage].speaker

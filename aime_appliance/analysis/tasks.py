@@ -115,7 +115,7 @@ def _subject(index: int, talk: Discourse) -> str | None:
             found := re.search(rf"(?<!\w){_NAME}$", before)
         ):
             words = before[: found.start()].split()[-1:] + found[0].split()
-            name = [word for word in found[0].split() if _is_name(word, sentence)]
+            name = [word for word in found[0].split() if _is_name(word, sentence, talk)]
             if (
                 name
                 and name == words[-len(name) :]
@@ -130,7 +130,7 @@ def _addressed(index: int, talk: Discourse) -> str | None:
     if not sentence.has("your_task"):
         return None
     before, after = _around("your_task", sentence)
-    called = [name for name in _ADDRESSED.findall(sentence.plain) if _is_name(name, sentence)]
+    called = [name for name in _ADDRESSED.findall(sentence.plain) if _is_name(name, sentence, talk)]
     places = (before, sentence.plain.removesuffix(after), *called)
     known = next(filter(None, (_speaker_in(place, talk) for place in places)), None)
     return known or (called[0] if len(called) == 1 else None)
@@ -154,8 +154,10 @@ def _ways_to_call(name: str, talk: Discourse) -> Iterator[str]:
             yield rf"(?i)\b{words[0]}(?: \w+)?,? *$"
 
 
-def _is_name(words: str, sentence: Sentence) -> bool:
+def _is_name(words: str, sentence: Sentence, talk: Discourse) -> bool:
     tongue = sentence.tongue
+    if sentence.plain.startswith(words) and words.lower() in talk.common_words and words not in talk.speakers:
+        return False
     return all(
         tongue.is_content(word) and tongue.root(word) not in tongue.calendar | tongue.wording_roots
         for word in words.split()

@@ -26,7 +26,7 @@ def aime(*arguments):
 
 def live(path):
     os.environ["AIME_MIC"] = path
-    with subprocess.Popen([AIME, "serve", "--port", "0"], stdout=subprocess.PIPE) as serve:
+    with subprocess.Popen([AIME, "serve", "--port", "8489"], stdout=subprocess.PIPE) as serve:
         try:
             serve.stdout.readline()
             aime("record", "start")

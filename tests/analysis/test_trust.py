@@ -181,3 +181,11 @@ def test_what_a_speech_reports_or_complains_of_is_no_decision(said):
     speech = [f"Ben: Die Straßen im Bezirk {name} sind marode." for name in "ABCDEFGHIJ"]
     lines = ["Anna: Nun folgt die Aussprache.", *speech, f"Ben: {said}", *speech]
     assert not minutes_of(lines, noting(f"DECISION: {said}"), "de").decisions
+
+
+def test_a_word_that_begins_a_sentence_is_no_owner():
+    lines = [
+        "Ben: That was our first order.",
+        "Anna: First, could you send the offer to the client by Friday?",
+    ]
+    assert [todo.owner for todo in minutes_of(lines).todos] == [None]
