@@ -54,8 +54,8 @@ class Discourse:
 
     def is_articulate(self, index: int) -> bool:
         """Where people stumble, even a clean sentence rarely makes sense without those around it."""
-        around = self.sentences[max(index - 20, 0) : index + 1]
-        return sum(sentence.plain != sentence.text for sentence in around) <= max(len(around) / 5, 1)
+        around = self.sentences[max(index - 100, 0) : index + 1]
+        return sum(sentence.plain != sentence.text for sentence in around) <= max(len(around) / 10, 2)
 
     def follows(self, cue: str, index: int, reach: int) -> bool:
         """Whether the cue is in the sentence or in one of those before it."""

@@ -22,7 +22,7 @@ def standing(
     settled = len(sentences) - (0 if ended else UNSETTLED_SENTENCES)
     spotted = (note for note in spotting.spotted(talk, preset) if note.evidence[0] < settled)
     notes = [
-        *(worded(note, sentences, writer) for note in spotted),
+        *(worded(note, talk, writer) for note in spotted),
         *(judged(n, talk, preset) for n in taken),
     ]
     found = merge.merged(list(filter(None, notes)), sentences)
@@ -51,6 +51,6 @@ def _with_mark(found: list[Note], near: list[int], talk: Discourse, writer: Writ
         return [replace(note, marked=True) if note is there[-1] else note for note in found]
     index = spotting.most_telling(near, talk.sentences)
     note = Note("point", None, (index,), talk.sentences[index].tongue, marked=True)
-    note = (talk.sentences[index].quotable and worded(note, talk.sentences, writer)) or note
+    note = (talk.sentences[index].quotable and worded(note, talk, writer)) or note
     note = replace(note, text=merge.wording(note, talk.sentences))
     return sorted([*found, note], key=lambda note: note.evidence[0])

@@ -9,6 +9,7 @@ from aime_appliance.analysis.spotting import kind_of
 from aime_appliance.analysis.tasks import is_plain_task, is_task
 
 PROOF_REACH = 40  # sentences
+MAIN_SHARE, QUOTED_SHARE = 0.6, 0.8  # of a key point's words: in one quote, and in all
 
 
 def judged(note: Note, talk: Discourse, preset: Preset) -> Note | None:
@@ -27,11 +28,21 @@ def judged(note: Note, talk: Discourse, preset: Preset) -> Note | None:
     text = note.text
     if text and (len(note.tongue.terms(text)) < 3 or note.tongue.cue("loose_end", text)):
         text = None
+    if text and kind == "point" and preset.conversation and not _rests_on_one_sentence(text, note, talk):
+        text = None
     if text and preset.conversation:
         text = _no_more_than_said(text, kind, note, talk)
     sentence = talk.sentences[main]
     quotable = sentence.stands_alone and len(sentence.telling) > 2 and talk.is_articulate(main)
     return replace(note, kind=kind, text=text) if text or quotable else None
+
+
+def _rests_on_one_sentence(text: str, note: Note, talk: Discourse) -> bool:
+    """Most wrong notes are stitched from several remarks, or take a detail from elsewhere in the chunk."""
+    claimed = note.tongue.terms(text) - note.tongue.harmless
+    held = [claimed & talk.sentences[index].terms for index in note.evidence]
+    quoted = frozenset[str]().union(*held)
+    return max(map(len, held)) >= MAIN_SHARE * len(claimed) and len(quoted) >= QUOTED_SHARE * len(claimed)
 
 
 def _by_preset(note: Note, talk: Discourse, preset: Preset) -> Kind:
@@ -100,7 +111,8 @@ def _no_more_than_said(text: str, kind: Kind, note: Note, talk: Discourse) -> st
     cues = ("proposal", "hedge", "floated", "condition") if claim else ("proposal", "hedge", "wish")
     floated = main.asks or any(map(main.has, cues))
     if floated and (note.kind == "decision" or main.has("proposal")) and not tongue.cue("hedge", text):
-        return tongue.phrases["proposed"].format(what=rest[:1].upper() + rest[1:])
+        wanted = note.kind == "decision" or tongue.cue("wish", text)
+        return tongue.phrases["proposed"].format(what=rest[:1].upper() + rest[1:]) if wanted else None
     if main.asks and not tongue.cue("hedge", text):
         return None
     return text if not claim else rest if claim[0].endswith("that") else None

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from aime_appliance.analysis.chunks import Sentence, tokens
+from aime_appliance.analysis.discourse import Discourse
 from aime_appliance.analysis.notes import Note, anchored, is_an_outcome, single
 from aime_appliance.analysis.writer import Writer
 from aime_appliance.errors import ContextOverflow
@@ -14,12 +15,13 @@ MAX_REMARK_SENTENCES = 3
 _TASK_CUES = ("your_task", "own_task", "named_task")
 
 
-def worded(note: Note, sentences: Sequence[Sentence], writer: Writer) -> Note | None:
+def worded(note: Note, talk: Discourse, writer: Writer) -> Note | None:
     """None if neither the model's words nor the speaker's will do."""
-    main = note.evidence[0]
+    main, sentences = note.evidence[0], talk.sentences
     sentence = sentences[main]
+    quotable = sentence.stands_alone and talk.is_articulate(main)
     spoken_order = writer.preset.conversation and (note.kind == "todo" or sentence.has("proposal"))
-    if note.text or (sentence.stands_alone and not spoken_order):
+    if note.text or (quotable and not spoken_order):
         return note
     remark = _remark(main, sentences)
     if note.kind == "todo" and (order := _as_an_order(remark, sentences)):
@@ -40,7 +42,7 @@ def worded(note: Note, sentences: Sequence[Sentence], writer: Writer) -> Note | 
         if found and found.text and _fits(found.text, note, sentence):
             evidence = tuple(dict.fromkeys((*found.evidence[:2], *note.evidence[1:], *found.evidence[2:])))
             return replace(note, text=found.text, evidence=evidence[:3])
-    return note if note.marked or (may_stand and sentence.stands_alone) else None
+    return note if note.marked or (may_stand and quotable) else None
 
 
 def _as_an_order(remark: range, sentences: Sequence[Sentence]) -> str | None:

@@ -95,7 +95,7 @@ cues:
   request: (?:kannst|könntest|würdest|übernimmst|machst) du|(?:können|könnten|würden|übernehmen) sie|bitte|du (?:übernimmst|kümmerst|schickst)
   since: weil|da
   housekeeping: mittagessen|pause|das wort|redezeit
-  vague: du|dir|dich|lieber? \w+,|^(?:das heißt|diese\w?)
+  vague: du|dir|dich|was sie|ich will|lieber? \w+,|^(?:das heißt|diese\w?)
   yeah: |
     ^(?:ja|genau|stimmt|klar|richtig)
   objection: |

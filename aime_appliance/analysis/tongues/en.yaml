@@ -163,7 +163,7 @@ cues:
   end_of_order: |
     (?<=\w),? (?:so|because|'cause|but|i guess|i think|okay|right|please|and (?:then )?(?:i|you|we)\S*)|(?<=\w),(?! and)|(?<=\w) (?:and you|which|during)
   loose_ending: |
-    (?:the|a|an|of|on|in|to|and|for|with|about|is|what|how)$|(?:on|in|to) (?:a|the) (?:\w+ )?(?:on|in)|^\w+ (?:is|i|we)|^\w+ (?:\w+ )?(?:that|these|this|it)(?: \w+)?\.?$
+    (?:the|a|an|of|on|in|to|and|for|with|about|is|what|how|whether|if)$|(?:on|in|to) (?:a|the) (?:\w+ )?(?:on|in)|^\w+ (?:is|i|we)|^\w+ (?:\w+ )?(?:that|these|this|it)(?: \w+)?\.?$
   poll: |
     are we (?:all )?(?:happy|agreed|okay|ok)|(?:do|can|shall) we (?:all )?agree|shall we|(?:yeah|okay|right)\?
   floated: i (?:like|think|guess|reckon)|should|can
@@ -175,7 +175,7 @@ cues:
   since: since|because|'cause
   housekeeping: |
     lunch|break|next meeting (?:starts|will|is)|agenda|whiteboards?|(?:seven|five|\d+)-point scale|rate the|ratings?|individual work|^the meeting|
-    (?:has|have) been (?:decided|finalized)|^we will (?:discuss|explore|review|continue|resume|present)|we've been
+    (?:has|have) been (?:decided|finalized)|(?:already )?decided\.?$|^we will (?:discuss|explore|review|continue|resume|present)|we've been
   assignment: |
     you(?: two| guys)?(?:'re| are) (?:going to|gonna) (?:be )?(?:work|do|look)(?:ing)?
   share: |
@@ -201,7 +201,7 @@ cues:
   leisure: |
     beach|family|wife|husband|kids|children|park|lake|cinema|movies?|mountains|garden|friends|party|stay(?:ed)? (?:at )?home|tea|cake
   handing_out: |
-    next (?:meeting|steps?|time|stage|phase)|actions?(?: items?)?|tasks?|assignments?|wrap (?:it |this |that )?up|to-?dos?|in the meantime|homework
+    next (?:meeting|steps?|time|stage|phase)|action items?|(?:your|individual|the) (?:actions|tasks|assignments?)|wrap (?:it |this |that )?up|to-?dos?|in the meantime|homework
   doing: |
     do(?:ing)?|mak(?:e|ing)|look(?:ing)?|think(?:ing)?|work(?:ing)?|design(?:ing)?|build(?:ing)?|produc(?:e|ing)|evaluat\w+|fill|concentrate|focus|specify|check|find|get (?:more|some)
   change: |
