@@ -67,7 +67,7 @@ def tally(path, minutes):
         count.update(linked=len(linked), reached=sum(any(cites(item, at) for item in ours) for at in linked))
     read = {p.line for p in transcripts.read(path) if any(s.shown for s in sentences_of(p, 0, "en"))}
     kept = [bool(read & set(at)) for name in REFERENCES for at in reference["evidence"].get(name, []) if at]
-    count.update(referenced=len(kept), kept=sum(kept), hours=reference["seconds"] / 3600)
+    count.update(annotated=1, referenced=len(kept), kept=sum(kept), hours=reference["seconds"] / 3600)
     whole = " ".join(sentence for name in REFERENCES for sentence in reference[name])
     ours = " ".join([minutes["overview"], *map(worded, items)])
     count["rouge"] += RougeScorer(["rouge2"], use_stemmer=True).score(whole, ours)["rouge2"].fmeasure
@@ -83,7 +83,7 @@ print(f"{total['meetings']} meetings; {total['unchanged']} of {total['quotes']} 
 for measure, part, whole in [
     ("decisions F1", "decisions paired", "decisions"),
     ("to-dos F1", "actions paired", "actions"),
-    ("ROUGE-2", "rouge", "meetings"),
+    ("ROUGE-2", "rouge", "annotated"),
     ("evidence precision", "right", "cited"),
     ("evidence recall", "reached", "linked"),
     ("reference items with evidence that the model reads", "kept", "referenced"),
