@@ -9,7 +9,7 @@ from aime_appliance.analysis.spotting import kind_of
 from aime_appliance.analysis.tasks import is_plain_task, is_task
 
 PROOF_REACH = 40  # sentences
-MAIN_SHARE, QUOTED_SHARE = 0.6, 0.8  # of a key point's words: in one quote, and in all
+QUOTED_SHARE = 0.65  # of a key point's words
 
 
 def judged(note: Note, talk: Discourse, preset: Preset) -> Note | None:
@@ -28,7 +28,7 @@ def judged(note: Note, talk: Discourse, preset: Preset) -> Note | None:
     text = note.text
     if text and (len(note.tongue.terms(text)) < 3 or note.tongue.cue("loose_end", text)):
         text = None
-    if text and kind == "point" and preset.conversation and not _rests_on_one_sentence(text, note, talk):
+    if text and kind == "point" and preset.conversation and not _is_in_its_quotes(text, note, talk):
         text = None
     if text and preset.conversation:
         text = _no_more_than_said(text, kind, note, talk)
@@ -37,12 +37,11 @@ def judged(note: Note, talk: Discourse, preset: Preset) -> Note | None:
     return replace(note, kind=kind, text=text) if text or quotable else None
 
 
-def _rests_on_one_sentence(text: str, note: Note, talk: Discourse) -> bool:
-    """Most wrong notes are stitched from several remarks, or take a detail from elsewhere in the chunk."""
+def _is_in_its_quotes(text: str, note: Note, talk: Discourse) -> bool:
+    """A detail from elsewhere in the chunk often belongs to something else."""
     claimed = note.tongue.terms(text) - note.tongue.harmless
-    held = [claimed & talk.sentences[index].terms for index in note.evidence]
-    quoted = frozenset[str]().union(*held)
-    return max(map(len, held)) >= MAIN_SHARE * len(claimed) and len(quoted) >= QUOTED_SHARE * len(claimed)
+    quoted = frozenset[str]().union(*(talk.sentences[index].terms for index in note.evidence))
+    return len(claimed & quoted) >= QUOTED_SHARE * len(claimed)
 
 
 def _by_preset(note: Note, talk: Discourse, preset: Preset) -> Kind:

@@ -28,11 +28,12 @@ class Scenario(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     importing: bool = False  # an endless import competes for the LLM and for speech
     piece_seconds: int = 10
     spoken_tokens_a_second: float = 4.5
+    # Measured: the mean chunk of the public meetings, and what a real run needed beyond one after Stop.
     chunk_tokens: int = 700
     instruction_tokens: int = 106
     note_tokens: int = 76
-    merge_read_tokens: int = 900
-    merge_written_tokens: int = 120
+    merge_read_tokens: int = 530
+    merge_written_tokens: int = 90
     # Published: Qwen3.5-4B on the NPU, cold, and slowed by other work on the A76s; Parakeet on four A76s.
     read_tokens_a_second: float = 55
     written_tokens_a_second: float = 5
