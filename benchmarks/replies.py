@@ -7,11 +7,11 @@ from pathlib import Path
 import msgspec
 
 from aime_appliance import config
+from aime_appliance.analysis.documents import report
 from aime_appliance.engines.lan import LanServer
 from aime_appliance.protocol.models import Completion
 
 KEPT = Path(__file__).parents[1] / ".cache/replies"
-READ_RATE, WRITE_RATE = 55, 5  # tokens a second, as published for a 4B model on the RK3588's NPU
 
 
 @cache
@@ -29,4 +29,4 @@ def ask(request):
 
 def board_seconds(spent):
     """Of a completion, or of an item's statistics."""
-    return spent.prompt_tokens / READ_RATE + spent.generated_tokens / WRITE_RATE
+    return report.board_seconds(spent.prompt_tokens, spent.generated_tokens)

@@ -44,10 +44,9 @@ class Analysis:
         return sum(reading.written for reading in self._readings.values())
 
     @property
-    def grounded(self) -> float | None:
-        """The share of the model's statements that passed the checks."""
-        upheld = sum(bool(note.text) for note in _taken(self._readings))
-        return upheld / self.written if self.written else None
+    def upheld(self) -> int:
+        """Of the statements that the model has written, those that passed the checks."""
+        return sum(bool(note.text) for note in _taken(self._readings))
 
     def requests(self, transcript: Transcript) -> list[Complete]:
         """The first request for each chunk, for a server that can take them side by side."""

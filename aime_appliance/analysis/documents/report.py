@@ -185,7 +185,7 @@ class Report:
 
     def _grounded(self, critic: Critic) -> float | None:
         written = self._analysis.written
-        upheld = (self._analysis.grounded or 0) * written + critic.upheld - len(critic.overruled)
+        upheld = self._analysis.upheld + critic.upheld - len(critic.overruled)
         return round(max(upheld, 0) / (written + critic.written), 3) if written + critic.written else None
 
     def _descriptions(self, points: list[Finding]) -> list[Passage]:

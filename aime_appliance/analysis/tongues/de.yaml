@@ -39,8 +39,6 @@ cues:
     geeinigt|sind (?:wir )?uns einig|vereinbart|abgemacht|festgelegt|(?:ist|sind|damit) (?:[\w-]+ ){0,25}(?:angenommen|abgelehnt|genehmigt|überwiesen)|es bleibt (?:da)?bei
   claim: beschlossen|beschließt|beschloss|entschieden|entschied|geeinigt|einigte|vereinbart|angenommen|genehmigt
   resolve: wir (?:werden|nehmen|machen|verschieben|wechseln)|(?:nehmen|machen|verschieben) wir
-  intent: |
-    wir (?:werden|nehmen|machen|bleiben|setzen|starten|verschieben|kaufen|wechseln|müssen)|(?:dann|also|deshalb) \w+en wir|(?:nehmen|machen|werden) wir|lasst? uns
   hedge: |
     vielleicht|eventuell|möglicherweise|könnten?|wie wäre|was wäre|schlage\w*|schlägt|vorschlag\w*|vorgeschlagen|sollten|sollen wir|idee|würden?|fordern?|fordert|ob
   assent: einverstanden|abgemacht|gute idee|machen wir (?:so|das)|so machen wir|klingt gut|passt|keine einwände|bin dafür
@@ -80,8 +78,6 @@ cues:
     wir (?:sollten|müssen|brauchen)|(?:sollten|müssen|brauchen) wir|lasst? uns
   proposal: |
     könnten|sollten|wie wäre|was wäre|schlage|vorschlag|sollen wir|lasst? uns|vielleicht
-  doubt: |
-    vielleicht|eventuell|möglicherweise|könnten?|würden?|oder
   condition: |
     wenn|falls|sofern|ob|zum beispiel|angenommen,
   procedure: |

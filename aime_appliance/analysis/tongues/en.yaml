@@ -73,9 +73,6 @@ cues:
     we're going (?:with|for)|let's (?:just )?(?:go|stick) (?:with|for)|(?:is|was|been|are) (?:approved|adopted|resolved)|we (?:approve|chose)|we(?:'ve| have) (?:approved|chosen)|voted to
   claim: opted|consensus|decided|decision|agreed|approved|adopted|chose|chosen|resolved
   resolve: we(?:'ll| will| won't|'re going| are going|'re not| are not)|let's
-  intent: |
-    let's|let us|we(?:'ll| will| shall| won't| must)|we(?:'re| are)(?: not| just| definitely)? (?:going|gonna|\w+ing)|we (?:have|need|got|want) to|
-    we(?:'ve)? (?:gotta|wanna)|we (?:don't|do not) (?:need|want)|(?:it|that)(?:'s| is) (?:going to|gonna)|will (?:not )?(?:be|have)|has to|must|definitely
   hedge: |
     maybe|perhaps|might|could|possibly|what about|how about|what if|why (?:don't|not)|suggest\w*|propos\w+|i wonder|
     if we|should we|shall we|we should|idea|consider\w*|whether|i'd like to|would|option
@@ -140,8 +137,6 @@ cues:
     we (?:\w+ )?(?:should|can|must|need|want|wanna|have to)|should (?:be|have)|has to|must be|let's
   proposal: |
     (?:we|you) (?:could|should|might)|(?:maybe|perhaps) we|what about|how about|what if|why (?:don't|not)|(?:i|we) (?:would )?(?:suggest|propose)|should we|shall we|let's|i'd (?:like to|say)
-  doubt: |
-    maybe|perhaps|might|could|possibly|probably|i wonder|consider\w*|would|or
   condition: |
     if|unless|suppose|whether|in case|depend\w*|for example|for instance|whatever|when you
   procedure: |
@@ -156,7 +151,6 @@ cues:
     (?<=\w),? (?:due to|because|in order to|which|so that)|(?<=[\w%)]),(?: (?:as|since|though|with|to(?= [a-z])|(?!including)[a-z]+ing))
   next_task: |
     (?:(?<=, )|(?<=\bu[mh] ))and (?:\S+ ){0,5}?(?:you(?:'re| are) (?:gonna|going to)|you(?:'ll| will)|is (?:gonna|going to))
-  agreed_that: ^we agreed that
   loose_end: ^(?:it|this|that|they|these|he|she|there)(?! (?:is|are|was|were) (?:a|an|no|\d+)\b)
   order: |
     ^(?:(?:please|be|just|also|then|now|to|mostly|maybe|all|together|have to|try and|try to) )*(?!be\b|have\b|the\b|not\b|you\b|an?\b)(?P<verb>[a-z]+)(?= )
