@@ -15,7 +15,9 @@ CONTROL_TOKEN = re.compile(
     r"<(?=[|｜][^<>\s]+[|｜]>|/?(?:think|tool_call|tool_response|s)>|(?:start|end)_of_\w+>|(?:bos|eos|pad)>)"
 )
 THOUGHTS = re.compile(r"\A(?:\s*<think>.*?(?:</think>|\Z)|.*?</think>)", re.DOTALL)
-TOO_LONG = re.compile(r"context[ _](?:size|length|window)|max(?:imum)?[ _]model[ _]len|too many tokens", re.I)
+TOO_LONG = re.compile(
+    r"context[ _](?:size|length|window)|max(?:imum)?[ _]model[ _]len|too many tokens|>= n_ctx", re.I
+)
 # Without this in the system prompt, SmolLM3's template adds today's date, which then turns up in minutes.
 NO_PREAMBLE = "/system_override"
 BYTES_A_TOKEN = 4  # for a server that does not count

@@ -12,7 +12,7 @@ import msgspec
 from msgspec import Struct
 
 from aime_appliance.config import Settings
-from aime_appliance.engines import chat, llm_url
+from aime_appliance.engines import chat, llm_url, ollama
 from aime_appliance.errors import BadInput, ContextOverflow, LlmUnreachable, ModelFailed
 from aime_appliance.protocol.models import Complete, CompleteAll, Completion
 
@@ -26,8 +26,6 @@ FIRST_WIDTH, MAX_WIDTH = 4, 8  # requests at once
 LARGEST_REPLY = 4 << 20
 # Ollama turns thinking off by the first, llama.cpp and vLLM by the second. Some servers reject either.
 EXTRAS = ("reasoning_effort", "chat_template_kwargs")
-OLLAMA = b"fp_ollama"  # in each of its replies
-RELAYED = (":cloud", "-cloud")  # Ollama passes such models' prompts on to its online service
 ADVICE: dict[int, str] = {
     HTTPStatus.UNAUTHORIZED: "wants a key: check llm_key",
     HTTPStatus.FORBIDDEN: "wants a key: check llm_key",
@@ -55,9 +53,8 @@ class LanServer:
         self._host = self._url.netloc.rpartition("@")[2]
         self._model = settings.llm_model.strip()
         self._reduce_model = settings.llm_reduce_model.strip()
-        for setting, name in ("llm_model", self._model), ("llm_reduce_model", self._reduce_model):
-            if name.lower().endswith(RELAYED):
-                raise BadInput(f"{setting} is refused: {name} runs online")
+        self._refuse_online_models()
+        self._settled = False
         self._width = FIRST_WIDTH
         self._left_out: tuple[str, ...] = ()
         key = settings.llm_key.strip()
@@ -74,10 +71,23 @@ class LanServer:
     @overload
     def __call__(self, request: CompleteAll) -> list[Completion | None]: ...
     def __call__(self, request: Complete | CompleteAll) -> Completion | list[Completion | None] | None:
-        self._model = self._model or self._first_model()
+        if not self._settled:
+            self._settle_models()
         if isinstance(request, CompleteAll):
             return self._in_rounds(request.requests)
         return self._in_rounds([request], forgiving=False)[0]
+
+    def _settle_models(self) -> None:
+        """Before any prompt is sent."""
+        tags = self._send("GET", self._url.path.removesuffix("/v1") + ollama.TAGS, ANSWER_TIMEOUT).content
+        self._refuse_online_models(tags)
+        self._model = self._model or self._first_model(tags)
+        self._settled = bool(self._model)
+
+    def _refuse_online_models(self, tags: bytes = b"") -> None:
+        for setting, name in ("llm_model", self._model), ("llm_reduce_model", self._reduce_model):
+            if ollama.runs_online(name, tags):
+                raise BadInput(f"{setting} is refused: {name} runs online")
 
     def _in_rounds(self, requests: list[Complete], forgiving: bool = True) -> list[Completion | None]:
         """Half as many at once after a round that found the server busy, and one more after a clean one."""
@@ -121,8 +131,8 @@ class LanServer:
             request = chat.without_preamble(request)
         answer = self._answer(request)
         reply = chat.completion(request, answer, self._model_for(request) or "lan-server")
-        if OLLAMA in answer and reply.prompt_tokens % 256 in (0, 255):
-            # Ollama cuts a prompt to its context without a word. If it did, a longer one counts the same.
+        if ollama.FINGERPRINT in answer and ollama.may_be_cut(request, reply.prompt_tokens):
+            # If it was, a longer one counts the same.
             longer = msgspec.structs.replace(request, prompt=request.prompt + " and so on", max_tokens=1)
             if chat.completion(longer, self._answer(longer), "").prompt_tokens == reply.prompt_tokens:
                 raise chat.overflow()
@@ -135,7 +145,7 @@ class LanServer:
         }
         for count in range(len(self._left_out), len(EXTRAS) + 1):
             sent = {key: body[key] for key in body if key not in EXTRAS[:count]}
-            response = self._send("POST", "/chat/completions", ANSWER_TIMEOUT, sent)
+            response = self._send("POST", f"{self._url.path}/chat/completions", ANSWER_TIMEOUT, sent)
             if response.status_code in BUSY:
                 raise Busy(response)
             if response.is_success:
@@ -149,17 +159,18 @@ class LanServer:
             raise self._unreachable(advice)
         raise chat.failure(response.content, f"the LLM server failed with status {response.status_code}")
 
-    def _first_model(self) -> str:
+    def _first_model(self, tags: bytes) -> str:
         """Ollama and vLLM need a name. Other servers may have no list."""
         try:
-            listing = msgspec.json.decode(self._send("GET", "/models", LIST_TIMEOUT).content, type=Listing)
+            answer = self._send("GET", f"{self._url.path}/models", LIST_TIMEOUT)
+            listing = msgspec.json.decode(answer.content, type=Listing)
         except (LlmUnreachable, ModelFailed, ValueError):
             return ""
         names = [model.id for model in listing.data if "embed" not in model.id.lower()]
-        return next((name for name in names if not name.lower().endswith(RELAYED)), "")
+        return next((name for name in names if not ollama.runs_online(name, tags)), "")
 
     def _send(self, method: str, path: str, timeout: httpx.Timeout, body: object = None) -> httpx.Response:
-        url = httpx.URL(self._url._replace(path=self._url.path + path).geturl())
+        url = httpx.URL(self._url._replace(path=path).geturl())
         cause = ""
         for address in llm_url.addresses(self._url):
             try:

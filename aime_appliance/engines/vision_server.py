@@ -17,6 +17,7 @@ class VisionServer:
             settings,
             llm_url=settings.vision_url,
             llm_model=settings.vision_model,
+            llm_reduce_model="",
             llm_key=settings.vision_key,
         )
         try:

@@ -100,6 +100,11 @@ def test_control_tokens_in_a_meeting_stay_text(serve, ask):
         ((400, {"error": "no"}), ModelFailed, "status 400"),
         ((400, {"error": {"type": "exceed_context_size_error"}}), ContextOverflow, "context"),
         ((400, {"message": "This model's maximum context length is 4096"}), ContextOverflow, "context"),
+        (
+            (400, {"error": "Cannot truncate prompt with n_keep (5028) >= n_ctx (4096)"}),
+            ContextOverflow,
+            "fit",
+        ),
         ((401, b""), LlmUnreachable, "llm_key"),
         ((404, b""), LlmUnreachable, "llm_url and llm_model"),
         ((200, b"{", {"Content-Length": 99}), LlmUnreachable, "did not finish"),
@@ -112,13 +117,44 @@ def test_failures_are_named_and_never_quote_the_meeting(serve, ask, answer, erro
     assert "Anna" not in str(raised.value)
 
 
-@pytest.mark.parametrize(("recount", "cut"), [(2048, True), (2051, False)])
-def test_a_prompt_that_ollama_cut_in_silence_is_an_overflow(serve, ask, recount, cut):
-    counts = [
-        reply(usage={"prompt_tokens": count}, system_fingerprint="fp_ollama") for count in (2048, recount)
-    ]
-    with pytest.raises(ContextOverflow) if cut else nullcontext():
-        assert ask(serve(only_chat(*counts))).prompt_tokens == 2048
+@pytest.mark.parametrize("context", [2048, 4096, 5000, 32768])
+@pytest.mark.parametrize("fits", [True, False])
+def test_a_prompt_that_ollama_halved_in_silence_is_an_overflow(serve, ask, context, fits):
+    def ollama(seen):
+        if seen.method == "GET":
+            return 404, b""
+        tokens = len(seen.body["messages"][-1]["content"].split())
+        counted = tokens if tokens < context else context - (context - 4) // 2
+        return reply(usage={"prompt_tokens": counted}, system_fingerprint="fp_ollama")
+
+    words = context // 2 + 2 if fits else context + 1
+    with nullcontext() if fits else pytest.raises(ContextOverflow):
+        assert ask(serve(ollama), replace(REQUEST, prompt="yes " * words)).prompt_tokens == words
+
+
+@pytest.mark.parametrize("count", [2048, 4095])
+def test_so_is_one_that_an_older_ollama_cut_to_its_context(serve, ask, count):
+    with pytest.raises(ContextOverflow):
+        ask(serve(only_chat(reply(usage={"prompt_tokens": count}, system_fingerprint="fp_ollama"))))
+
+
+@pytest.fixture
+def ollama_with_a_copied_cloud_model(serve):
+    tags = [{"name": "minutes:latest", "remote_host": "https://cloud.invalid:443"}, {"name": "qwen3.5:4b"}]
+    lists = {"/api/tags": {"models": tags}, "/v1/models": {"data": [{"id": tag["name"]} for tag in tags]}}
+    return serve(lambda seen: (200, lists[seen.path]) if seen.method == "GET" else reply())
+
+
+@pytest.mark.parametrize("setting", ["llm_model", "llm_reduce_model"])
+@pytest.mark.parametrize("name", ["minutes", "Minutes:latest", "library/minutes"])
+def test_a_cloud_model_under_another_name_gets_nothing(ollama_with_a_copied_cloud_model, ask, setting, name):
+    with pytest.raises(BadInput, match=f"{setting} is refused"):
+        ask(ollama_with_a_copied_cloud_model, **{setting: name})
+    assert not posts(ollama_with_a_copied_cloud_model)
+
+
+def test_nor_is_it_chosen_as_the_first_model(ollama_with_a_copied_cloud_model, ask):
+    assert ask(ollama_with_a_copied_cloud_model).model == "qwen3.5:4b"
 
 
 def test_smollm3_is_told_to_leave_out_its_preamble(serve, ask):
@@ -165,5 +201,5 @@ def test_the_address_that_was_checked_is_the_one_connected_to(serve, ask, monkey
 
     monkeypatch.setattr(socket, "getaddrinfo", look_up)
     ask(server, llm_url=f"nas.local:{server.server_port}", llm_model="any")
-    assert looked_up == ["nas.local", "127.0.0.1"]
+    assert looked_up == ["nas.local", "127.0.0.1"] * len(server.seen)
     assert server.seen[0].headers["Host"] == f"nas.local:{server.server_port}"
