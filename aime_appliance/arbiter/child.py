@@ -28,6 +28,8 @@ SERVER_STALL_SECONDS = 3600  # a server's client only waits, and has a time limi
 WORK_SECONDS = 300.0
 PICTURE_SECONDS = 1800.0
 PROGRESS_CPU_SECONDS = 0.05  # more than a deadlocked process's timers use during a stall
+# llama.cpp's threads meet hundreds of times a token. One that spins there keeps another from a busy core.
+NO_SPINNING = {"OMP_WAIT_POLICY": "passive"}
 
 
 class Child:
@@ -48,6 +50,7 @@ class Child:
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,  # runtimes print prompts
                 stderr=subprocess.DEVNULL,
+                env={**NO_SPINNING, **os.environ},
                 process_group=0,
             ).result()
 

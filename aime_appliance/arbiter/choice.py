@@ -6,13 +6,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from aime_appliance.engines.catalogue import Model
+from aime_appliance.engines.catalogue import MEETING_ROLES, Model
 from aime_appliance.errors import AimeError, LlmUnreachable, ModelFailed
 from aime_appliance.protocol.models import Role
 
 log = logging.getLogger(__name__)
 
-MEETING_ROLES: tuple[Role, ...] = ("parakeet", "segmentation", "voice")
 RETRY_SECONDS = 900
 FAILURES_IN_A_ROW = 3
 REST_SECONDS = 300

@@ -16,6 +16,7 @@ RKLLM = "aime_appliance.engines.rkllm:Rkllm"
 TESSERACT = "aime_appliance.engines.tesseract:Tesseract"
 VISION_SERVER = "aime_appliance.engines.vision_server:VisionServer"
 VOICE = "aime_appliance.engines.voice:Voice"
+MEETING_ROLES: tuple[Role, ...] = ("parakeet", "segmentation", "voice")  # they stay loaded beside the LLM
 WORKING_MEMORY_MB = 700  # what an LLM needs beside its weights
 
 

@@ -9,7 +9,7 @@ import msgspec
 from aime_appliance.board import machine
 from aime_appliance.config import Settings
 from aime_appliance.engines import catalogue, rockchip
-from aime_appliance.engines.catalogue import Model, Package
+from aime_appliance.engines.catalogue import MEETING_ROLES, Model, Package
 from aime_appliance.errors import AimeError, BadInput, ModelMissing
 from aime_appliance.protocol.models import Role
 
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from aime_appliance.engines.store import Store
 
 ROLES: tuple[Role, ...] = ("llm", "parakeet", "whisper", "segmentation", "voice")  # of the main job
-MEETING_ROLES: tuple[Role, ...] = ("parakeet", "segmentation", "voice")
 DOING_WITHOUT = {
     "voice": "Transcripts will have no speakers",
     "whisper": "Only Parakeet's languages can be transcribed",

@@ -46,8 +46,6 @@ class LlamaCpp:
 def _parameters(location: Path, settings: Settings) -> xllamacpp.CommonParams:
     parameters = xllamacpp.CommonParams()
     parameters.model.path = str(location)
-    if (projector := location.with_name("mmproj.gguf")).exists() and location.stem == location.parent.name:
-        parameters.mmproj.path = str(projector)  # a vision model's eyes
     if (projector := location.with_name(PROJECTOR)).exists() and location.stem == location.parent.name:
         parameters.mmproj.path = str(projector)
     parameters.n_ctx = settings.llm_context

@@ -1,6 +1,7 @@
 import os
 import signal
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -30,6 +31,16 @@ def test_a_fault_costs_one_request(home, order, message):
             rig.ask(llm(order))
         assert state_of(before) is None
         assert rig.ask(llm("echo next")).text == "next"
+
+
+@pytest.mark.parametrize(("chosen", "policy"), [(None, "passive"), ("active", "active")])
+def test_a_child_s_threads_do_not_spin_unless_the_owner_says_so(home, monkeypatch, chosen, policy):
+    monkeypatch.delenv("OMP_WAIT_POLICY", raising=False)
+    if chosen:
+        monkeypatch.setenv("OMP_WAIT_POLICY", chosen)
+    with arbiter(home) as rig:
+        variables = Path(f"/proc/{rig.ask(llm('pid')).text}/environ").read_text().split("\0")
+    assert f"OMP_WAIT_POLICY={policy}" in variables
 
 
 def test_a_child_that_takes_no_more_audio_is_hung(home):
