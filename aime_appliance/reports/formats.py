@@ -1,7 +1,9 @@
-"""Any report's blocks as Markdown, Word or PDF."""
+"""Any report's blocks as Markdown, Word or PDF, and any record as JSON."""
 
 import re
 from collections.abc import Iterable
+
+import msgspec
 
 from aime_appliance.reports import markdown
 from aime_appliance.reports.outline import Block
@@ -21,6 +23,10 @@ def render(blocks: Iterable[Block], form: str, language: str) -> bytes:
 
         return pdf.render(tidy, language)
     return markdown.render(tidy)
+
+
+def as_json(value: object) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(value)) + b"\n"
 
 
 def _one_line(text: str) -> str:

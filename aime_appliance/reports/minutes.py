@@ -1,7 +1,5 @@
 """Minutes in each format."""
 
-import msgspec
-
 from aime_appliance.records import Minutes
 from aime_appliance.reports import formats
 from aime_appliance.reports.outline import UNKNOWN, About, outline
@@ -12,5 +10,5 @@ FORMATS = ("md", "json", *BINARY_FORMATS)
 
 def render(minutes: Minutes, form: str, about: About = UNKNOWN) -> bytes:
     if form == "json":
-        return msgspec.json.format(msgspec.json.encode(minutes)) + b"\n"
+        return formats.as_json(minutes)
     return formats.render(outline(minutes, about), form, minutes.language)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from aime_appliance.protocol.corrections import EVERY_SECTION, SECTIONS
 from aime_appliance.records import Evidence, Finding, Gap, Minutes, Origin, Passage, Placed, Todo
-from aime_appliance.reports import pages
+from aime_appliance.reports import basis
 from aime_appliance.reports.words import Words, day, length, person, words_in
 
 
@@ -64,8 +64,8 @@ def outline(minutes: Minutes, about: About = UNKNOWN) -> Iterator[Block]:
             reason = words.get(f"gap:{gap.reason}", gap.reason)
             yield Block("item", ": ".join(filter(None, [extent(gap, words), reason])))
     if minutes.pages:
-        yield Block("heading", str(pages.word("heading", minutes.language)))
-        yield from (Block("item", line) for line in pages.lines(minutes, words))
+        yield Block("heading", words["basis"])
+        yield from (Block("item", line) for line in basis.lines(minutes))
     if minutes.models:
         yield Block("footer", words["made"].format(", ".join(minutes.models)))
 

@@ -3,51 +3,18 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-import msgspec
-
-from aime_appliance.errors import BadInput
 from aime_appliance.protocol.knowledge import Citation, Comparison, Crosscheck, Source
 from aime_appliance.reports import formats
-from aime_appliance.reports.minutes import FORMATS
 from aime_appliance.reports.outline import Block, place
 from aime_appliance.reports.words import Words, words_in
 
 AGREEMENTS_SHOWN = 15
-WORDS = {
-    "comparison": ("Comparison", "Vergleich", "Сравнение"),
-    "crosscheck": ("Cross-check", "Gegenprüfung", "Сверка"),
-    "conflicts": ("Conflicts", "Widersprüche", "Противоречия"),
-    "differences": ("Differences", "Unterschiede", "Различия"),
-    "agreements": ("Agreements", "Übereinstimmungen", "Совпадения"),
-    "only": ("Only in {}", "Nur in {}", "Только в {}"),
-    "item": ("item {}", "Eintrag {}", "запись {}"),
-    "more": ("{} more are not shown.", "{} weitere sind nicht aufgeführt.", "Не показано ещё: {}."),
-    "supports": ("supports it", "bestätigt", "подтверждает"),
-    "contradicts": ("contradicts it", "widerspricht", "опровергает"),
-    "supported": ("Supported", "Bestätigt", "Подтверждено"),
-    "contradicted": ("Contradicted", "Widerlegt", "Опровергнуто"),
-    "disputed": ("Disputed", "Strittig", "Спорно"),
-    "inconclusive": ("Inconclusive", "Nicht entscheidbar", "Не установлено"),
-    "no sources": (
-        "No source speaks of it.",
-        "Keine Quelle spricht davon.",
-        "Ни один источник об этом не говорит.",
-    ),
-    "withdrawn": (
-        "Left out, as their passage has since been changed or removed: {}.",
-        "Weggelassen, weil die Stelle inzwischen geändert oder entfernt wurde: {}.",
-        "Опущено, так как фрагмент с тех пор изменён или удалён: {}.",
-    ),
-}
 
 
 def render(result: Comparison[Citation] | Crosscheck[Citation], form: str) -> bytes:
-    if form not in FORMATS:
-        raise BadInput(f"the format must be one of {', '.join(FORMATS)}")
     if form == "json":
-        return msgspec.json.format(msgspec.json.encode(result)) + b"\n"
-    column = {"de": 1, "ru": 2}.get(result.language, 0)
-    words = words_in(result.language) | {key: texts[column] for key, texts in WORDS.items()}
+        return formats.as_json(result)
+    words = words_in(result.language)
     is_comparison = isinstance(result, Comparison)
     blocks = [Block("title", words["comparison" if is_comparison else "crosscheck"])]
     blocks += [_introduced(position, source, words) for position, source in enumerate(result.sources)]

@@ -5,10 +5,9 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-import msgspec
-
 from aime_appliance.errors import BadInput
 from aime_appliance.records import Passage, Transcript
+from aime_appliance.reports import formats
 
 FORMATS = ("txt", "json", "srt", "vtt", "rttm")
 OPTIONAL_FIELDS = ("line", "page", "printed_page", "described")
@@ -24,12 +23,7 @@ def render(transcript: Transcript, form: str, name: str) -> str:
             | {name: value for name in OPTIONAL_FIELDS if (value := getattr(p, name))}
             for p in passages
         ]
-        return (
-            msgspec.json.format(
-                msgspec.json.encode({"language": transcript.language, "segments": segments})
-            ).decode()
-            + "\n"
-        )
+        return formats.as_json({"language": transcript.language, "segments": segments}).decode()
     timed = [(p.start, p.end, p) for p in passages if p.start is not None and p.end is not None]
     if len(timed) < len(passages):
         raise BadInput(f"this transcript has no times, which {form} needs")

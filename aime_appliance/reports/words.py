@@ -2,6 +2,8 @@
 
 import re
 import time
+from collections.abc import Mapping
+from functools import cache
 
 WORDS = {
     "title": ("Minutes", "Protokoll", "Протокол"),
@@ -73,11 +75,74 @@ WORDS = {
         "die Aufnahme wurde unterbrochen",
         "запись была прервана",
     ),
+    "gap:not read, as other pages bear more on the task": (
+        "not read, as other pages bear more on the task",
+        "nicht gelesen, da andere Seiten mehr mit der Aufgabe zu tun haben",
+        "не прочитаны, так как другие страницы ближе к задаче",
+    ),
+    "gap:the page is damaged": ("damaged", "beschädigt", "повреждены"),
+    "gap:the page is not legible": ("not legible", "nicht lesbar", "неразборчивы"),
+    "gap:the file is cut off": (
+        "the file is cut off; missing, if there were any",
+        "die Datei ist abgeschnitten; es fehlen, falls vorhanden",
+        "файл обрезан; возможно, отсутствуют",
+    ),
+    # The basis of a report on a document
+    "basis": ("Basis of this report", "Grundlage dieses Berichts", "Основа отчёта"),
+    "basis:grounded": (
+        "{:.0%} of the model's statements agreed with a checked quote. The rest are quoted or left out.",
+        "{:.0%} der Aussagen des Modells stimmten mit einem geprüften Zitat überein. "
+        "Die übrigen sind zitiert oder weggelassen.",
+        "{:.0%} утверждений модели согласуются с проверенной цитатой. Прочие заменены цитатой или опущены.",
+    ),
+    "basis:count": ("Pages in the document", "Seiten im Dokument", "Страниц в документе"),
+    "basis:scanned": (
+        "Read by OCR, so a quote may hold a misreading",
+        "Per OCR gelesen, Zitate können Lesefehler enthalten",
+        "Распознаны с помощью OCR, в цитатах возможны ошибки",
+    ),
+    "basis:described": (
+        "Described by a vision model, which is never quoted",
+        "Von einem Bildmodell beschrieben, das nie zitiert wird",
+        "Описаны моделью зрения, её слова не цитируются",
+    ),
+    "basis:description": (
+        "Unchecked description by the vision model",
+        "Ungeprüfte Beschreibung des Bildmodells",
+        "Непроверенное описание модели зрения",
+    ),
+    "basis:blank": ("Without text", "Ohne Text", "Без текста"),
+    # Comparisons and cross-checks
+    "comparison": ("Comparison", "Vergleich", "Сравнение"),
+    "crosscheck": ("Cross-check", "Gegenprüfung", "Сверка"),
+    "conflicts": ("Conflicts", "Widersprüche", "Противоречия"),
+    "differences": ("Differences", "Unterschiede", "Различия"),
+    "agreements": ("Agreements", "Übereinstimmungen", "Совпадения"),
+    "only": ("Only in {}", "Nur in {}", "Только в {}"),
+    "item": ("item {}", "Eintrag {}", "запись {}"),
+    "more": ("{} more are not shown.", "{} weitere sind nicht aufgeführt.", "Не показано ещё: {}."),
+    "supports": ("supports it", "bestätigt", "подтверждает"),
+    "contradicts": ("contradicts it", "widerspricht", "опровергает"),
+    "supported": ("Supported", "Bestätigt", "Подтверждено"),
+    "contradicted": ("Contradicted", "Widerlegt", "Опровергнуто"),
+    "disputed": ("Disputed", "Strittig", "Спорно"),
+    "inconclusive": ("Inconclusive", "Nicht entscheidbar", "Не установлено"),
+    "no sources": (
+        "No source speaks of it.",
+        "Keine Quelle spricht davon.",
+        "Ни один источник об этом не говорит.",
+    ),
+    "withdrawn": (
+        "Left out, as their passage has since been changed or removed: {}.",
+        "Weggelassen, weil die Stelle inzwischen geändert oder entfernt wurde: {}.",
+        "Опущено, так как фрагмент с тех пор изменён или удалён: {}.",
+    ),
 }
 _COLUMN = {"en": 0, "de": 1, "ru": 2}
-Words = dict[str, str]
+Words = Mapping[str, str]
 
 
+@cache
 def words_in(language: str) -> Words:
     return {key: texts[_COLUMN.get(language, 0)] for key, texts in WORDS.items()}
 
