@@ -1,6 +1,7 @@
 """The values that pass between Aime's parts and lie in the library."""
 
-from typing import Literal
+from collections.abc import Iterable
+from typing import Any, Literal
 
 from msgspec import Struct, field
 
@@ -9,6 +10,7 @@ SAMPLE_RATE = 16_000  # all audio inside Aime is mono, signed 16-bit, at this ra
 Kind = Literal["recording", "audio", "transcript", "document", "comparison", "crosscheck"]
 State = Literal["recording", "queued", "transcribing", "reading", "analysing", "done", "failed", "cancelled"]
 FINAL_STATES: tuple[State, ...] = ("done", "failed", "cancelled")
+STUDIES: tuple[Kind, ...] = ("comparison", "crosscheck")  # their result stands in for minutes
 
 
 class Placed(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -21,10 +23,20 @@ class Placed(Struct, frozen=True, kw_only=True, omit_defaults=True):
     printed_page: str | None = None  # where it differs from the position in the file
 
 
+def place_of(placed: Placed) -> dict[str, Any]:
+    """As keywords, to give another record the same place."""
+    return {name: getattr(placed, name) for name in Placed.__struct_fields__}
+
+
 class Passage(Placed, frozen=True, kw_only=True):
     text: str
     speaker: str | None = None
     described: bool = False  # a model's words about a picture: never quoted
+
+
+def speakers_of(passages: Iterable[Passage]) -> list[str]:
+    """In the order in which they first speak."""
+    return list(dict.fromkeys(passage.speaker for passage in passages if passage.speaker))
 
 
 class Evidence(Placed, frozen=True, kw_only=True):

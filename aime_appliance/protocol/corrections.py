@@ -1,11 +1,12 @@
 """What a person can put right in an item. The worker answers once every file and the index agree."""
 
 import hashlib
+from collections.abc import Iterator
 from typing import Literal, get_args
 
 from aime_appliance.config import Settings
 from aime_appliance.protocol import wire
-from aime_appliance.records import Finding, Passage
+from aime_appliance.records import Finding, Minutes, Passage
 
 Section = Literal["key_points", "decisions", "todos", "open_questions", "recommendations"]
 EVERY_SECTION: tuple[Section, ...] = get_args(Section)
@@ -19,6 +20,16 @@ def passage_key(passage: Passage) -> str:
 
 def finding_key(section: Section, finding: Finding) -> str:
     return _key(section, finding.text, [(e.start, e.line, e.page) for e in finding.evidence])
+
+
+def findings_of(minutes: Minutes | None) -> Iterator[tuple[Section, Finding]]:
+    """All lists as one."""
+    for section in EVERY_SECTION if minutes else ():
+        yield from ((section, finding) for finding in getattr(minutes, section))
+
+
+def finding_with(minutes: Minutes | None, key: str) -> tuple[Section, Finding] | None:
+    return next((found for found in findings_of(minutes) if finding_key(*found) == key), None)
 
 
 def _key(*parts: object) -> str:

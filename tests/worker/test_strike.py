@@ -46,6 +46,39 @@ def test_nothing_of_it_is_left_and_the_rest_stays(office, library, home):
     assert Index(library).search("forklift")
 
 
+def test_a_paraphrase_that_shares_no_word_with_it_goes_too(settings, library, tmp_path, home):
+    far = "Speaker 3: Nothing else has happened so far, as you all know.\n" * 200
+    (tmp_path / "talk.txt").write_text(f"{TALK}{far}Speaker 1: The canteen opens at noon.\n")
+    said = transcripts.read(tmp_path / "talk.txt")
+    points = [
+        Finding("After the theft, the forklift needs a battery.", cite(said[3])),
+        Finding("Lunch is served from noon.", cite(said[-1])),
+    ]
+    overview = "An employee was fired. The new warehouse is rented in March. Speaker 3 is investigated."
+    changes = {"title": "A sacking", "overview": overview, "key_points": points}
+    office = Office.with_talk(settings, library, tmp_path / "talk.txt", **changes)
+    Index(library).search("theft")
+    office.do(Strike, [office.passage(2)])
+    assert files_with(home, "theft", "fired", "sacking") == []
+    assert office.minutes.overview == "The new warehouse is rented in March."
+    assert [point.text for point in office.minutes.key_points] == [said[3].text, points[1].text]
+    assert office.minutes.todos[0].text == "Send the contract by Friday."
+
+
+def test_the_models_title_stays_if_the_other_points_back_it(settings, library, talk):
+    office = Office.with_talk(settings, library, talk, title="Warehouse and forklift")
+    office.do(Strike, [office.passage(2)])
+    assert office.minutes.title == "Warehouse and forklift"
+
+
+def test_two_points_that_become_the_same_quote_are_one(settings, library, talk):
+    said = transcripts.read(talk)
+    points = [Finding(text, cite(said[3])) for text in ("The truck is flat.", "Repairs are dear.")]
+    office = Office.with_talk(settings, library, talk, key_points=points)
+    office.do(Strike, [office.passage(2)])
+    assert [point.text for point in office.minutes.key_points] == [said[3].text]
+
+
 def test_a_title_that_does_not_rest_on_it_stays(office):
     office.do(EditSummary, "Moving house")
     office.do(Strike, [office.passage(2)])

@@ -9,6 +9,7 @@ from aime_appliance.library.item import Item
 from aime_appliance.library.items import Library
 from aime_appliance.library.voices import Voices
 from aime_appliance.protocol import corrections as asked
+from aime_appliance.records import speakers_of
 from aime_appliance.speech import acquaintances
 from aime_appliance.worker.corrections import editing, names
 from aime_appliance.worker.corrections.draft import Draft
@@ -33,7 +34,7 @@ def commit(library: Library, item: Item, request: asked.Correction) -> None:
         return _remember(library, draft, request)
     if isinstance(request, asked.Strike):
         return _strike(library, draft, request)
-    before = names.speakers(draft.passages)
+    before = speakers_of(draft.passages)
     _EDITS[type(request)](draft, request)
     with changes.staging(library, item) as change:
         draft.save(change.staged)
@@ -64,7 +65,7 @@ def _remember(library: Library, draft: Draft, request: asked.RememberVoice) -> N
 
 def _rename_voice(library: Library, draft: Draft, before: list[str]) -> None:
     """A voice that was remembered from this meeting must not go on under a name that was wrong."""
-    after = names.speakers(draft.passages)
+    after = speakers_of(draft.passages)
     for old in set(before) - set(after):
         new = next((name for name in after if name not in before and not names.is_label(name)), None)
         Voices(library).rename(draft.item.id, old, new)

@@ -8,9 +8,11 @@ from aime_appliance.errors import BadInput, NotFound
 from aime_appliance.library.edits import Edits, Filed
 from aime_appliance.library.item import Item
 from aime_appliance.protocol.corrections import passage_key
-from aime_appliance.records import Todo, Transcript
+from aime_appliance.records import Todo, Transcript, speakers_of
 from aime_appliance.reports.words import words_in
 from aime_appliance.worker.corrections import findings, names
+
+Change = Callable[[str, bool], str]  # of a text, which is also told whether the user wrote it
 
 
 class Draft:
@@ -43,7 +45,7 @@ class Draft:
                     findings.refiled(minutes, self.entries),
                     title=self.title or words_in(minutes.language)["title"],
                     overview=self.overview,
-                    participants=names.speakers(self.passages),
+                    participants=speakers_of(self.passages),
                 )
             )
 
@@ -60,29 +62,31 @@ class Draft:
         raise NotFound("that point of the minutes has been changed or deleted meanwhile")
 
     def speaker_like(self, name: str) -> str | None:
-        known = names.speakers(self.passages)
+        known = speakers_of(self.passages)
         return name if name in known else next((s for s in known if s.casefold() == name.casefold()), None)
 
     def pin(self, name: str | None) -> None:
         """An edit refers to this speaker, so the name must stay with the voice."""
-        if name and name in names.speakers(self.passages) and all(n.name != name for n in self.edits.namings):
+        if name and name in speakers_of(self.passages) and all(n.name != name for n in self.edits.namings):
             self.edits.namings.append(names.naming(name, self.passages))
 
     def change_findings(self, change: Callable[[Todo], Todo | None]) -> None:
-        """In the minutes and in the edits alike. None removes one."""
+        """In the minutes and in the edits alike. None removes one, and two that become the same are one."""
 
         def changed(entry: Filed | None) -> Filed | None:
             finding = entry and change(entry.finding)
             return replace(entry, finding=finding) if entry and finding else None
 
-        self.entries = list(filter(None, map(changed, self.entries)))
+        entries: dict[object, Filed] = {}
+        for entry in filter(None, map(changed, self.entries)):
+            entries.setdefault((findings.key(entry), entry.finding.owner), entry)
+        self.entries = list(entries.values())
         revisions = [replace(r, was=changed(r.was), now=changed(r.now)) for r in self.edits.revisions]
         self.edits.revisions = [revision for revision in revisions if revision.was or revision.now]
 
-    def change_summary(self, change: Callable[[str, bool], str]) -> None:
-        """`change` is also told whether the user wrote the text."""
+    def change_summary(self, title: Change, overview: Change) -> None:
         edits = self.edits
-        self.title = change(self.title, edits.title is not None)
-        self.overview = change(self.overview, edits.overview is not None)
+        self.title = title(self.title, edits.title is not None)
+        self.overview = overview(self.overview, edits.overview is not None)
         edits.title = None if edits.title is None else self.title or None
         edits.overview = None if edits.overview is None else self.overview

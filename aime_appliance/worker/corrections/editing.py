@@ -8,10 +8,10 @@ from aime_appliance.analysis.tongue import tongue
 from aime_appliance.errors import BadInput, NotFound
 from aime_appliance.library.edits import Filed, Fix, Revision
 from aime_appliance.protocol import corrections as asked
-from aime_appliance.records import Evidence, Passage, Todo
+from aime_appliance.records import Evidence, Passage, Todo, place_of
 from aime_appliance.worker.corrections import findings, names
 from aime_appliance.worker.corrections.draft import Draft
-from aime_appliance.worker.corrections.places import Places, place_of, sentences_like
+from aime_appliance.worker.corrections.places import Places, sentences_like
 from aime_appliance.worker.corrections.wording import Rewording, as_quoted, by_sentence, quotes
 
 LONGEST = {"name": 80, "owner": 80, "due date": 80, "title": 200, "text": 2000, "overview": 5000}
@@ -44,8 +44,11 @@ def follow(draft: Draft, new_names: dict[str, str]) -> None:
         result = replace(places.requoted(finding), text=in_text(finding.text), owner=owner)
         return result if result.evidence or result.edited or not finding.evidence else None
 
+    def renamed(text: str, _: bool) -> str:
+        return in_text(text)
+
     draft.change_findings(followed)
-    draft.change_summary(lambda text, _: in_text(text))
+    draft.change_summary(renamed, renamed)
 
 
 def speaker(draft: Draft, name: str) -> str:
@@ -110,8 +113,11 @@ def _follow_fix(draft: Draft, index: int, new: Passage) -> None:
         rests_on_it = any(len(terms & words.terms(f.text)) * 2 >= max(len(terms), 1) for f in cited)
         return whole(sentence) if rests_on_it or terms & (whole.gone - elsewhere) else sentence
 
+    def reworded(text: str, by_user: bool) -> str:
+        return text if by_user else by_sentence(text, resummed)
+
     draft.change_findings(fixed)
-    draft.change_summary(lambda text, by_user: text if by_user else by_sentence(text, resummed))
+    draft.change_summary(reworded, reworded)
 
 
 def add_finding(draft: Draft, request: asked.AddFinding) -> None:

@@ -6,7 +6,7 @@ from rapidfuzz import fuzz
 
 from aime_appliance.analysis.tongue import Tongue, tongue
 from aime_appliance.library.edits import Filed, Revision
-from aime_appliance.protocol.corrections import EVERY_SECTION, finding_key
+from aime_appliance.protocol.corrections import EVERY_SECTION, finding_key, findings_of
 from aime_appliance.records import Evidence, Finding, Minutes, Todo
 from aime_appliance.worker.corrections.places import Places, overlap
 
@@ -15,9 +15,8 @@ SAME_MATTER = 0.5  # of the shorter one's terms
 
 def filed(minutes: Minutes) -> list[Filed]:
     return [
-        Filed(section, msgspec.convert(msgspec.to_builtins(finding), Todo))
-        for section in EVERY_SECTION
-        for finding in getattr(minutes, section)
+        Filed(section, msgspec.convert(finding, Todo, from_attributes=True))
+        for section, finding in findings_of(minutes)
     ]
 
 

@@ -3,19 +3,15 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import count
 
 from msgspec.structs import replace
 
 from aime_appliance.library.edits import Naming
-from aime_appliance.records import Passage
+from aime_appliance.records import Passage, speakers_of
 
 LEAST_SHARE = 2 / 3  # of a group's speech. One that mixes two people gets neither's name.
-
-
-def speakers(passages: Iterable[Passage]) -> list[str]:
-    return list(dict.fromkeys(passage.speaker for passage in passages if passage.speaker))
 
 
 def is_label(name: str) -> bool:
@@ -46,7 +42,7 @@ def by_time(namings: list[Naming], passages: list[Passage]) -> dict[str, str]:
             theirs = sum(own[group] for n, own in zip(namings, heard, strict=True) if n.name == named.name)
             if theirs >= LEAST_SHARE * _heard([(0, named.until)], passages)[group]:
                 names.setdefault(group, named.name)
-    given, groups = {named.name for named in namings}, speakers(passages)
+    given, groups = {named.name for named in namings}, speakers_of(passages)
     free = (label for number in count(1) if (label := f"Speaker {number}") not in {*given, *groups})
     return {group: next(free) for group in groups if group in given and group not in names} | names
 

@@ -2,20 +2,16 @@
 
 import re
 from collections import defaultdict
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from msgspec.structs import replace
 from rapidfuzz import fuzz
 
-from aime_appliance.records import Evidence, Finding, Passage, Placed
+from aime_appliance.records import Evidence, Finding, Passage, Placed, place_of
 
 F = TypeVar("F", bound=Finding)
 LEAST_LIKENESS = 45  # of 100, between a quote and what has become of it
 SENTENCE_END = re.compile(r"(?<=[.?!…])\s+")
-
-
-def place_of(placed: Placed) -> dict[str, Any]:
-    return {name: getattr(placed, name) for name in Placed.__struct_fields__}
 
 
 def overlap(one: Placed, other: Placed) -> float:

@@ -1,19 +1,20 @@
 """Strike passages from the transcript, and with them all words that were made from them."""
 
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from msgspec.structs import replace
 
+from aime_appliance.analysis.chunks import tokens
+from aime_appliance.analysis.minutes import CHUNK_TOKENS
 from aime_appliance.analysis.tongue import tongue
-from aime_appliance.records import Gap, Passage, Todo
-from aime_appliance.worker.corrections import names
-from aime_appliance.worker.corrections.draft import Draft
-from aime_appliance.worker.corrections.places import Places, place_of
+from aime_appliance.records import Gap, Passage, Todo, place_of, speakers_of
+from aime_appliance.worker.corrections.draft import Change, Draft
+from aime_appliance.worker.corrections.places import Places
 from aime_appliance.worker.corrections.wording import as_quoted, by_sentence, quotes
 
 REASON = "struck"
 MARGIN_SECONDS = 0.5  # recognisers time words loosely
-NEAR = 3  # passages from which the model may take a finding's words without quoting them
+IN_VIEW_TOKENS = 2 * CHUNK_TOKENS  # around its quotes, the model may take a finding's words from anywhere
 USERS_TERMS = 2  # of a struck passage in the user's own text. One alone may be chance.
 
 
@@ -24,7 +25,7 @@ def strike(draft: Draft, struck: set[int]) -> list[Gap]:
     gaps = _gaps(draft.passages, struck)
     _strike_words(draft, struck, places)
     draft.passages = [passage for index, passage in enumerate(draft.passages) if index not in struck]
-    edits, left = draft.edits, names.speakers(draft.passages)
+    edits, left = draft.edits, speakers_of(draft.passages)
     edits.fixes = [
         fix
         for fix in edits.fixes
@@ -42,45 +43,54 @@ def in_order(gaps: list[Gap]) -> list[Gap]:
 
 
 def _strike_words(draft: Draft, struck: set[int], places: Places) -> None:
-    """A text gives a passage away if it cites it, or has terms that were said nowhere else."""
+    """A paraphrase shares no word with its source, so what the model wrote stays only if the rest backs it.
+
+    The user's own texts stay unless they have terms that were said nowhere else.
+    """
     words = tongue(draft.language)
+    starts = [0, *accumulate(tokens(passage.text) for passage in draft.passages)]
 
     def cited(finding: Todo) -> set[int]:
         return {at for e in finding.evidence if (at := places.find(e, e.quote)) is not None}
 
-    def terms(found: list[Todo]) -> frozenset[str]:
-        return words.terms(" ".join(f"{finding.text} {quotes(finding)}" for finding in found))
+    def had_it_in_view(finding: Todo) -> bool:
+        pairs = (sorted((at, index)) for at in cited(finding) for index in struck)
+        return any(starts[later] - starts[earlier + 1] <= IN_VIEW_TOKENS for earlier, later in pairs)
 
-    before = [entry.finding for entry in draft.entries]
-    kept_quotes = " ".join(quotes(finding) for finding in before if not cited(finding) & struck)
-    rest = " ".join(f"{p.speaker or ''} {p.text}" for at, p in enumerate(draft.passages) if at not in struck)
+    kept_quotes = " ".join(quotes(e.finding) for e in draft.entries if not cited(e.finding) & struck)
+    left = [passage for index, passage in enumerate(draft.passages) if index not in struck]
+    people = words.terms(" ".join(speakers_of(left)))
+    rest = words.stems(" ".join([*speakers_of(left), *(passage.text for passage in left)]))
     misheard = [fix.was for fix in draft.edits.fixes if places.find(fix, fix.was) in struck]
-    said = " ".join([*(draft.passages[index].text for index in struck), *misheard])
-    secret = words.terms(said) - words.stems(rest) - words.terms(kept_quotes)
+    said = words.terms(" ".join([*(draft.passages[index].text for index in struck), *misheard]))
+    secret = said - rest - words.terms(kept_quotes)
 
     def tells(text: str | None, by_user: bool = False) -> bool:
         return len(words.terms(text or "") & secret) >= (USERS_TERMS if by_user else 1)
+
+    def follows(text: str, source: str) -> bool:
+        """Code cannot tell what a translation rests on."""
+        return not draft.translated and not tells(text) and words.terms(text) - people <= words.terms(source)
 
     def scrubbed(finding: Todo) -> Todo | None:
         if cited(finding) & struck:
             return None
         owner, due = (None if tells(fact, finding.edited) else fact for fact in (finding.owner, finding.due))
         finding = replace(finding, owner=owner, due=due)
-        is_near = any(abs(at - index) <= NEAR for at in cited(finding) for index in struck)
-        unchecked = draft.translated and is_near and not finding.edited
-        return as_quoted(finding) if unchecked or tells(finding.text, finding.edited) else finding
+        if not finding.edited and had_it_in_view(finding):
+            return finding if follows(finding.text, quotes(finding)) else as_quoted(finding)
+        return as_quoted(finding) if tells(finding.text, finding.edited) else finding
 
     draft.change_findings(scrubbed)
-    lost = terms(before) - terms([entry.finding for entry in draft.entries])
+    standing = [f"{entry.finding.text} {quotes(entry.finding)}" for entry in draft.entries]
 
-    def summed_up(text: str, by_user: bool) -> str:
-        if draft.translated and not by_user:  # code cannot tell what a translation rests on
-            return ""
-        return by_sentence(
-            text, lambda s: None if tells(s, by_user) or (not by_user and words.terms(s) & lost) else s
-        )
+    def backed_by(sources: list[str]) -> Change:
+        def stays(sentence: str, by_user: bool) -> bool:
+            return not tells(sentence, True) if by_user else any(follows(sentence, each) for each in sources)
 
-    draft.change_summary(summed_up)
+        return lambda text, by_user: by_sentence(text, lambda part: part if stays(part, by_user) else None)
+
+    draft.change_summary(title=backed_by([" ".join(standing)]), overview=backed_by(standing))
 
 
 def _gaps(passages: list[Passage], struck: set[int]) -> list[Gap]:
