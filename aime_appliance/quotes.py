@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import cache
 
-from aime_appliance.records import Evidence, Passage
+from aime_appliance.records import Evidence, Passage, place_of
 
 _MARKS = {"'": "\"'`´‘’‚‛“”„‟«»‹›", "-": "‐‑‒–—−\u00ad\ufffe"}
 _PLAIN = {mark: plain for plain, marks in _MARKS.items() for mark in marks}
@@ -34,10 +34,7 @@ def locate(quote: str, passages: Iterable[Passage], page: int | None = None) -> 
         candidates = [candidates[index] for distance, index in sorted(distances) if distance <= 1]
     for passage in candidates:
         if found := span(quote, passage.text):
-            place = {
-                name: getattr(passage, name) for name in ("start", "end", "line", "page", "printed_page")
-            }
-            return Evidence(quote=passage.text[slice(*found)], speaker=passage.speaker, **place)
+            return Evidence(quote=passage.text[slice(*found)], speaker=passage.speaker, **place_of(passage))
     return None
 
 

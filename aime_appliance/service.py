@@ -1,4 +1,4 @@
-"""The life cycle that all four services share: lock, listen, answer, prove alive, stop."""
+"""The life cycle that all services share: lock, listen, answer, prove alive, stop."""
 
 import logging
 import os
@@ -60,6 +60,14 @@ def run(
     except Exception as error:
         log.error("%s", explained(error))
         sys.exit(1)
+
+
+def current(settings: Settings) -> Settings:
+    """As they are now, since a phone can change them. While the file is bad, the old ones hold."""
+    try:
+        return config.load()
+    except (OSError, AimeError):
+        return settings
 
 
 def _start_logging(name: str, under_systemd: bool) -> None:

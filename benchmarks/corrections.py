@@ -21,7 +21,7 @@ from aime_appliance.library.recording import Event, Recording
 from aime_appliance.protocol import corrections as asked
 from aime_appliance.records import Evidence, Minutes, Origin, Status, Todo, Transcript
 from aime_appliance.sources import audio, playback, recording, transcripts
-from aime_appliance.worker.queue import Queue
+from aime_appliance.worker.worker import Worker
 
 SECONDS, PASSAGES, TODOS = 3 * 3600, 2700, 60
 
@@ -58,7 +58,7 @@ def timed(name: str, work: Callable[..., object], *arguments: object) -> None:
 
 
 def measure(settings: Settings, text: Path) -> None:
-    item, correct = meeting(Library(settings), text), Queue(settings).correct
+    item, correct = meeting(Library(settings), text), Worker(settings).correct
     said, todos = item.transcript.read().passages, item.minutes.read().todos
     misheard = next(passage for passage in said if passage.start == todos[0].evidence[0].start)
     timed("tick", correct, asked.EditFinding(item.id, asked.finding_key("todos", todos[1]), done=True))

@@ -8,7 +8,7 @@ from msgspec import Struct
 from aime_appliance.files import Document
 from aime_appliance.library.item import Item
 from aime_appliance.protocol.knowledge import Citation, Comparison, Crosscheck, Source
-from aime_appliance.records import Passage, Placed
+from aime_appliance.records import Passage, place_of
 
 
 class Pointer(Struct, frozen=True, array_like=True):
@@ -41,6 +41,5 @@ def holder(item: Item, source: Source) -> Item:
 
 
 def cited(passage: Passage, first: int, last: int, source: Source) -> Citation:
-    place = {name: getattr(passage, name) for name in Placed.__struct_fields__}
     origin: dict[str, Any] = {"item": source.item, "title": source.title, "url": source.url}
-    return Citation(quote=passage.text[first:last], speaker=passage.speaker, **place, **origin)
+    return Citation(quote=passage.text[first:last], speaker=passage.speaker, **place_of(passage), **origin)

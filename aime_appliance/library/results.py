@@ -11,7 +11,7 @@ from aime_appliance.library import pointers
 from aime_appliance.library.item import Item
 from aime_appliance.library.listing import listed
 from aime_appliance.library.pointers import Pointer
-from aime_appliance.protocol.corrections import EVERY_SECTION, finding_key
+from aime_appliance.protocol.corrections import finding_with
 from aime_appliance.protocol.knowledge import (
     Check,
     Citation,
@@ -90,8 +90,6 @@ class _Reader:
         number, _, key = name.partition("-")
         with suppress(Damaged):
             minutes = pointers.holder(self._item, Source(int(number))).minutes.read()
-            for section in EVERY_SECTION:
-                for finding in getattr(minutes, section, []):
-                    if finding_key(section, finding) == key:
-                        return str(finding.text)
+            if found := finding_with(minutes, key):
+                return found[1].text
         return None

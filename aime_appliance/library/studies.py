@@ -16,10 +16,9 @@ from aime_appliance.library.item import Item
 from aime_appliance.library.items import Library
 from aime_appliance.protocol import fetcher
 from aime_appliance.protocol.knowledge import Order
-from aime_appliance.records import FINAL_STATES, Kind, Origin, Transcript
+from aime_appliance.records import FINAL_STATES, STUDIES, Kind, Origin, Transcript
 
 T = TypeVar("T")
-KINDS: tuple[Kind, ...] = ("comparison", "crosscheck")
 MAX_COMPARED = 10
 MAX_CLAIMS = 100
 MAX_SOURCES = 20
@@ -79,7 +78,7 @@ def ordered(item: Item) -> Order:
 
 def readable(library: Library, number: int) -> Transcript:
     item = library[number]
-    if item.origin.kind in KINDS:
+    if item.origin.kind in STUDIES:
         raise BadInput(f"item {number} is a {item.origin.kind}, not a meeting or a document")
     if (state := item.status.state) not in (*FINAL_STATES, "analysing"):
         raise BadInput(f"item {number} is still {state}")

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from aime_appliance.config import Settings
 from aime_appliance.errors import Unavailable
@@ -41,6 +42,8 @@ def gather(settings: Settings, timeout: float = 3) -> BoxStatus:
         asked_arbiter = pool.submit(ask, "arbiter", GetArbiterStatus())
         recorder = ask("recorder", GetStatus())
     jobs, arbiter = asked_worker.result(), asked_arbiter.result()
+    if jobs and arbiter and arbiter.halted:
+        jobs = [replace(job, held_up_by=job.held_up_by or "the models are paused") for job in jobs]
     state = recorder.state if recorder else "off"
     return BoxStatus(
         state="working" if jobs and state in ("ready", "off") else state,

@@ -6,13 +6,14 @@ import socket
 import struct
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar, cast, get_args
 
 import msgspec
 from msgspec import Raw, Struct
 
 from aime_appliance import errors
-from aime_appliance.config import Settings
+from aime_appliance.config import BOX_HOME, Settings
 from aime_appliance.errors import AimeError, BadInput, Cancelled, Unavailable
 from aime_appliance.records import Failure
 
@@ -94,6 +95,7 @@ def call(
     abandoned: Callable[[], bool] | None = None,
 ) -> R:
     """Ask a service. With `abandoned`, wait for as long as that is false; hanging up cancels the request."""
+    name = "web service" if service == "web" else service
     try:
         with socket.socket(socket.AF_UNIX) as connection:
             connection.settimeout(timeout)
@@ -105,11 +107,12 @@ def call(
                     raise Cancelled("cancelled")
             return receive_reply(connection, request)
     except PermissionError:
-        raise AimeError(f"no permission to reach the {service}: join the group 'aime'") from None
+        raise AimeError(f"no permission to reach the {name}: join the group 'aime'") from None
     except (TimeoutError, BlockingIOError):
-        raise Unavailable(f"the {service} does not answer") from None
+        raise Unavailable(f"the {name} does not answer") from None
     except (FileNotFoundError, ConnectionError):
-        raise Unavailable(f"the {service} is not running: start it with 'aime serve'") from None
+        start = "sudo systemctl start aime.target" if Path(settings.home) == BOX_HOME else "aime serve"
+        raise Unavailable(f"the {name} is not running: start it with '{start}'") from None
 
 
 def _exactly(connection: socket.socket, count: int) -> bytearray:

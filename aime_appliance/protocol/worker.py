@@ -12,7 +12,7 @@ class Job(Struct, frozen=True):
     fraction: float | None = None  # of the present stage
     seconds_left: float | None = None
     pages_a_minute: float | None = None
-    held_up_by: str | None = None  # such as a full disk; the worker keeps trying
+    held_up_by: str | None = None  # why nothing moves, such as a full disk or a more urgent item
 
 
 class Jobs(Request[list[Job]], frozen=True):

@@ -2,17 +2,17 @@
 
 import gzip
 import hashlib
-import importlib
 import logging
-import pkgutil
 from collections.abc import Callable
 
 import msgspec
 from bottle import Bottle, HTTPError, HTTPResponse, request, response
 
 from aime_appliance import errors
-from aime_appliance.web import guards, rendering, routes
-from aime_appliance.web.routing import TABLE, Page, Route, page
+from aime_appliance.web import guards, rendering
+from aime_appliance.web.listener import VISIT
+from aime_appliance.web.routes import ROUTES
+from aime_appliance.web.routing import Page, Route, page
 from aime_appliance.web.site import Site
 
 log = logging.getLogger(__name__)
@@ -21,15 +21,12 @@ STATUS_OF = {errors.NotFound: 404, errors.BadInput: 400, errors.Unavailable: 503
 OWN_WORDS = {404: "there is no such page", 405: "this address does not take that method"}
 WORTH_COMPRESSING = 1000
 
-for module in pkgutil.iter_modules(routes.__path__):
-    importlib.import_module(f"{routes.__name__}.{module.name}")
-
 
 def create_app(site: Site) -> Bottle:
     app = Bottle()
     app.add_hook("before_request", guards.refuse_strangers)
     app.default_error_handler = _error
-    for route in TABLE:
+    for route in ROUTES:
         app.route(route.path, route.method, _guarded(site, route))
     return app
 
@@ -37,9 +34,12 @@ def create_app(site: Site) -> Bottle:
 def _guarded(site: Site, route: Route) -> Callable[..., object]:
     def answer(**parts: object) -> object:
         try:
-            if not route.public and not guards.caller(site.phones):
+            if route.public:
+                return _reply(route.answer(site, **parts))
+            if not guards.caller(site.phones):
                 raise HTTPError(401, "this device is not paired", WWW_Authenticate="Bearer")
-            return _reply(route.answer(site, **parts))
+            with request.environ[VISIT].being_served():
+                return _reply(route.answer(site, **parts))
         except HTTPResponse:
             raise
         except Exception as error:  # Bottle would log a foreign message, which could quote a meeting

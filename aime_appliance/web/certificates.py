@@ -19,7 +19,7 @@ from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 from aime_appliance import files
 from aime_appliance.web import names
 
-# No clock is asked, as it may be wrong. Apple limits the lifetime only of those dated after June 2019.
+# No clock is asked, as it may be wrong. Apple's limit of 825 days holds only for a start after 1 July 2019.
 FROM, UNTIL = datetime(2000, 1, 1, tzinfo=UTC), datetime(2099, 12, 31, tzinfo=UTC)
 PEM = serialization.Encoding.PEM
 KEY_USES = (

@@ -16,13 +16,15 @@ from cheroot.ssl import Adapter
 
 from aime_appliance.errors import AimeError
 from aime_appliance.web.certificates import Certificates
+from aime_appliance.web.visits import Visits
 
 log = logging.getLogger(__name__)
 
 OWN_ADDRESS = "aime.address"  # in a request's environment: the address at which it arrived
-CONNECTION = "aime.connection"  # and its socket
+VISIT = "aime.visit"
 THREADS = 48  # ten phones, each with a few connections and a sound
 PATIENCE_SECONDS = 30
+LOOK_SECONDS = 0.5
 SMALL_BYTES = 2**16
 
 
@@ -37,17 +39,19 @@ class _Request(server.HTTPRequest):
 class _Connection(server.HTTPConnection):
     RequestHandlerClass = _Request
     wbufsize = rbufsize = SMALL_BYTES
+    server: "_Server"
     _greeted = False
 
     def communicate(self) -> bool:
-        if isinstance(self.socket, ssl.SSLSocket) and not self._greeted:
-            try:
-                self.socket.do_handshake()
-            except OSError:
-                return False
-            self._greeted = True
-        self.ssl_env = {**(self.ssl_env or {}), CONNECTION: self.socket}
-        return bool(super().communicate())  # type: ignore[no-untyped-call]
+        with self.server.visits.of(self.socket) as visit:
+            if isinstance(self.socket, ssl.SSLSocket) and not self._greeted:
+                try:
+                    self.socket.do_handshake()
+                except OSError:
+                    return False
+                self._greeted = True
+            self.ssl_env = {**(self.ssl_env or {}), VISIT: visit}
+            return bool(super().communicate())  # type: ignore[no-untyped-call]
 
 
 class _Tls(Adapter):
@@ -77,6 +81,26 @@ class _Server(wsgi.Server):
     max_request_header_size = SMALL_BYTES
     keep_alive_conn_limit = 200
 
+    def __init__(self, app: Bottle, host: str, port: int) -> None:
+        super().__init__(
+            (host, port),
+            app,
+            THREADS,
+            "Aime",
+            request_queue_size=128,
+            timeout=PATIENCE_SECONDS,
+            shutdown_timeout=1,
+        )
+        self.visits = Visits()
+
+    def process_conn(self, conn: server.HTTPConnection) -> None:
+        """A new connection waits among the idle ones, and gets a thread once it has something to say."""
+        (self.put_conn if conn.last_used is None else super().process_conn)(conn)
+
+    def keep_threads_free(self, leaving: threading.Event) -> None:
+        while not leaving.wait(LOOK_SECONDS):
+            self.visits.make_room(self.requests.qsize)
+
     def error_log(self, msg: str = "", level: int = logging.INFO, traceback: bool = False) -> None:
         """Its messages are mostly of phones that left, and could quote a request."""
         if level >= logging.ERROR:
@@ -86,15 +110,7 @@ class _Server(wsgi.Server):
 @contextmanager
 def listening(app: Bottle, host: str, port: int, certificates: Certificates | None = None) -> Iterator[int]:
     """Serve, with TLS if there are certificates. Yields the port."""
-    listener = _Server(
-        (host, port),
-        app,
-        THREADS,
-        "Aime",
-        request_queue_size=128,
-        timeout=PATIENCE_SECONDS,
-        shutdown_timeout=1,
-    )
+    listener = _Server(app, host, port)
     listener.ssl_adapter = _Tls(certificates) if certificates else None
     try:
         listener.prepare()
@@ -102,8 +118,11 @@ def listening(app: Bottle, host: str, port: int, certificates: Certificates | No
         cause = "is taken" if f"[Errno {errno.EADDRINUSE}]" in str(error) else "is not open to this user"
         remedy = "the setting 'https_port'" if certificates else "--port or the setting 'port'"
         raise AimeError(f"port {port} {cause}: choose another with {remedy}") from None
+    leaving = threading.Event()
     threading.Thread(target=listener.serve).start()
+    threading.Thread(target=listener.keep_threads_free, args=(leaving,), daemon=True).start()
     try:
         yield int(listener.bind_addr[1])
     finally:
+        leaving.set()
         listener.stop()

@@ -1,4 +1,4 @@
-"""The table of routes, and what a route reads from its request."""
+"""What a route is, and what it reads from its request."""
 
 import re
 from collections.abc import Callable
@@ -10,7 +10,7 @@ from bottle import HTTPError, HTTPResponse, request
 
 from aime_appliance.errors import BadInput
 from aime_appliance.protocol import wire
-from aime_appliance.web.listener import CONNECTION
+from aime_appliance.web.listener import VISIT
 
 F = TypeVar("F", bound=Callable[..., object])
 S = TypeVar("S", bound=msgspec.Struct)
@@ -34,18 +34,16 @@ def page(view: str, **values: object) -> Page:
     return Page(view, values)
 
 
-TABLE: list[Route] = []
+class Routes(list[Route]):
+    def add(self, rule: str, *, public: bool = False) -> Callable[[F], F]:
+        """A route answers with a Page, a Bottle response, None for 204, or else a value to send as JSON."""
 
+        def enter(answer: F) -> F:
+            method, path = rule.split()
+            self.append(Route(method, path, answer, public))
+            return answer
 
-def route(rule: str, *, public: bool = False) -> Callable[[F], F]:
-    """A route answers with a Page, a Bottle response, None for 204, or else a value to send as JSON."""
-
-    def enter(answer: F) -> F:
-        method, path = rule.split()
-        TABLE.append(Route(method, path, answer, public))
-        return answer
-
-    return enter
+        return enter
 
 
 def stated_length(limit: int) -> int:
@@ -93,7 +91,7 @@ def checked(given: dict[str, Any], shape: type[S]) -> S:
 
 
 def hung_up() -> bool:
-    return wire.readable(request.environ[CONNECTION])
+    return wire.readable(request.environ[VISIT].connection)
 
 
 def download(content: bytes, media_type: str, name: str, ending: str) -> HTTPResponse:

@@ -3,18 +3,18 @@
 import threading
 import time
 from collections import deque
-from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
-from aime_appliance import config
 from aime_appliance.config import Settings
-from aime_appliance.errors import AimeError
 from aime_appliance.library.items import Library
+from aime_appliance.library.listing import Entry
 from aime_appliance.library.phones import Phone, Phones, web_folder
 from aime_appliance.protocol import wire
 from aime_appliance.protocol.status import BoxStatus, gather
 from aime_appliance.protocol.web import Invitation
 from aime_appliance.protocol.worker import Job
+from aime_appliance.records import FINAL_STATES
+from aime_appliance.service import current
 from aime_appliance.web import names
 from aime_appliance.web.certificates import Certificates
 from aime_appliance.web.invitations import Invitations
@@ -61,13 +61,16 @@ class Site:
             return self._status
 
     def settings_now(self) -> Settings:
-        """With what was changed since the start, unless that broke the file."""
-        with suppress(AimeError, OSError):
-            self.settings = config.load()
+        self.settings = current(self.settings)
         return self.settings
 
-    def jobs(self) -> dict[int, Job]:
-        return {job.id: job for job in self.status().jobs or []}
+    def jobs(self, *entries: Entry) -> dict[int, Job]:
+        """One for each entry that is unfinished, even if the worker does not know of it."""
+        if not (unfinished := [entry for entry in entries if entry.state not in FINAL_STATES]):
+            return {}
+        box = self.status()
+        known, fault = {job.id: job for job in box.jobs or []}, box.down.get("worker")
+        return {e.id: known.get(e.id) or Job(e.id, e.state, held_up_by=fault) for e in unfinished}
 
     def take_reading(self) -> None:
         if (arbiter := self.status().arbiter) and arbiter.celsius is not None:

@@ -1,4 +1,4 @@
 from aime_appliance import service
-from aime_appliance.worker.queue import working
+from aime_appliance.worker.worker import working
 
 service.run("worker", working)

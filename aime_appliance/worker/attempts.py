@@ -9,8 +9,7 @@ from aime_appliance.errors import AimeError, Cancelled, Damaged, explained
 from aime_appliance.files import Document
 from aime_appliance.library import space
 from aime_appliance.library.recording import Recording
-from aime_appliance.library.studies import KINDS
-from aime_appliance.records import Failure
+from aime_appliance.records import STUDIES, Failure
 from aime_appliance.worker.across import studies
 from aime_appliance.worker.minuting import RETRY_SECONDS
 from aime_appliance.worker.pipeline import Pipeline
@@ -34,7 +33,7 @@ def attempt(run: Run) -> None:
         _outlast_the_recording(run)
         if run.item.status.state != "done":
             _count_crashes(run, marker)
-            if run.item.origin.kind in KINDS:
+            if run.item.origin.kind in STUDIES:
                 studies.finish(run)
             else:
                 Pipeline(run).finish()
@@ -60,6 +59,7 @@ def _outlast_the_recording(run: Run) -> None:
             if isinstance(error, Cancelled):
                 raise
             log.warning("item %d: %s", run.item.id, explained(error))
+            run.held_up(explained(error))
         for _ in range(RETRY_SECONDS):
             run.checkpoint(rest=0 if recording.closed else 1)
     return None

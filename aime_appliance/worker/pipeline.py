@@ -1,8 +1,5 @@
 """An item's way from its source to its minutes. Every stage resumes from what is in the folder."""
 
-import time
-from collections.abc import Iterable, Iterator
-
 from msgspec.structs import replace
 
 from aime_appliance import files, intake
@@ -13,21 +10,17 @@ from aime_appliance.library.glossary import Glossary
 from aime_appliance.library.index import Index
 from aime_appliance.library.items import Library
 from aime_appliance.library.recording import Recording
-from aime_appliance.library.voices import Voices
-from aime_appliance.records import SAMPLE_RATE, Transcript
+from aime_appliance.records import Transcript
 from aime_appliance.reports.words import words_in
-from aime_appliance.sources import audio, recording, transcripts
-from aime_appliance.speech import acquaintances, language
+from aime_appliance.sources import transcripts
+from aime_appliance.speech import language
 from aime_appliance.speech.glossary import corrector
-from aime_appliance.speech.sound import Samples
-from aime_appliance.speech.transcriber import Transcriber
-from aime_appliance.worker.corrections import again, names, striking
+from aime_appliance.worker.corrections import again, striking
 from aime_appliance.worker.corrections.draft import Draft
+from aime_appliance.worker.listening import Listening
 from aime_appliance.worker.minuting import Minuting
 from aime_appliance.worker.reading import Reading
 from aime_appliance.worker.run import Run
-
-PUBLISH_SECONDS = 3
 
 
 class Pipeline:
@@ -40,9 +33,8 @@ class Pipeline:
         self._library = Library(settings)
         self._edits = self._item.edits.read() or Edits()
         self._reading = Reading(run, self._options) if self._kind == "document" else None
-        self._correct = corrector(
-            [] if self._reading else Glossary(self._library).terms()
-        )  # print is not misheard
+        terms = [] if self._reading else Glossary(self._library).terms()  # print is not misheard
+        self._correct = corrector(terms)
         self._minuting = Minuting(run, self._options)
         self._so_far: Transcript | None = None
         self._source_models: list[str] = []
@@ -50,10 +42,10 @@ class Pipeline:
 
     def finish(self) -> None:
         if self._reading:
-            transcript = self._publish(self._reading.transcript())
-            self._notices = self._reading.notices
+            transcript, self._notices = self._reading.transcript(), self._reading.notices
         else:
-            transcript = self._read() if self._kind == "transcript" else self._transcribe()
+            transcript = self._read() if self._kind == "transcript" else self._listen()
+        transcript = self._publish(transcript)
         self._run.update(notices=self._notices)
         if not transcript.passages:
             raise BadInput("no speech was heard in it")
@@ -67,61 +59,15 @@ class Pipeline:
         pinned = self._options.language
         spoken = language.code(pinned) if pinned else language.detect(" ".join(p.text for p in passages))
         self._run.update(seconds=max((p.end for p in passages if p.end is not None), default=None))
-        return self._publish(Transcript(spoken, passages))
+        return Transcript(spoken, passages)
 
-    def _transcribe(self) -> Transcript:
-        speech = Transcriber(
-            self._item.folder, self._run.ask_twice, self._options, self._run.settings.recogniser
-        )
-        self._source_models = speech.models
+    def _listen(self) -> Transcript:
+        listening = Listening(self._run, self._options)
         if not self._item.transcribed.path.exists():
-            self._run.enter("transcribing" if self._recording.closed else "recording")
             with self._minuting.reading_along(lambda: self._so_far):
-                self._listen(speech)
-            if reason := self._recording.stop_reason:
-                speech.notices.append(f"the recording stopped by itself: {reason}")
-            self._run.update(seconds=round(speech.position / SAMPLE_RATE, 1))
-            self._item.transcribed.write(speech.notices)
-        self._notices = self._item.transcribed.read() or []
-        return self._publish(self._recognised(speech.transcript()))
-
-    def _listen(self, speech: Transcriber) -> None:
-        if self._kind == "recording":
-            length, blocks = None, recording.follow(self._item, speech.position)
-        else:
-            length = audio.probe(self._item.source)
-            blocks = audio.read(self._item.source, speech.position, speech.notices.append)
-        published, is_behind = 0.0, False
-
-        def watched(blocks: Iterable[Samples]) -> Iterator[Samples]:
-            nonlocal published, is_behind
-            for block in blocks:
-                self._run.checkpoint()
-                if (
-                    is_behind
-                    and time.monotonic() - published > PUBLISH_SECONDS
-                    and not self._recording.closed
-                ):
-                    self._publish(self._recognised(speech.transcript()))
-                    published, is_behind = time.monotonic(), False
-                yield block
-
-        for seconds in speech.run(watched(blocks)):
-            is_behind = True
-            if self._kind == "audio":
-                intake.check_length(seconds)  # not every file states its length
-            if self._recording.closed:
-                self._run.enter("transcribing")
-                if length := length or self._recording.seconds:
-                    self._run.progress(seconds / length)
-
-    def _recognised(self, transcript: Transcript) -> Transcript:
-        try:
-            known = Voices(self._library).samples()
-        except Damaged:  # no reason to go without minutes
-            known = []
-        found = acquaintances.recognised(self._item, transcript.passages, known)
-        return replace(transcript, passages=names.renamed(transcript.passages, found))
+                listening.to_the_end(self._publish)
+        self._source_models, self._notices = listening.models, self._item.transcribed.read() or []
+        return listening.transcript()
 
     def _publish(self, transcript: Transcript) -> Transcript:
         passages = [replace(passage, text=self._correct(passage.text)) for passage in transcript.passages]

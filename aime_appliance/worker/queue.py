@@ -5,46 +5,27 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
 
-from msgspec.structs import replace
-
-from aime_appliance import files, intake
 from aime_appliance.config import Settings
 from aime_appliance.errors import AimeError, BadInput, Damaged, NotFound, explained
-from aime_appliance.library import changes
-from aime_appliance.library.index import Index
 from aime_appliance.library.item import Item
 from aime_appliance.library.items import Library
 from aime_appliance.library.recording import Recording
-from aime_appliance.protocol.corrections import Correction, DeleteFinding, Strike
-from aime_appliance.protocol.knowledge import Ask
 from aime_appliance.protocol.models import Priority
-from aime_appliance.protocol.worker import Cancel, Delete, Job, Jobs, Redo
-from aime_appliance.records import FINAL_STATES, Status
-from aime_appliance.service import Handlers
-from aime_appliance.sources.recording import audio_file
-from aime_appliance.worker.across import asking
+from aime_appliance.protocol.worker import Job
+from aime_appliance.records import FINAL_STATES, STUDIES
+from aime_appliance.service import current
 from aime_appliance.worker.attempts import attempt
-from aime_appliance.worker.corrections import desk
 from aime_appliance.worker.run import HUNG_SECONDS, Run
-from aime_appliance.worker.upkeep import current, keep_up, settled
+from aime_appliance.worker.upkeep import settled
 
 log = logging.getLogger(__name__)
 
 LOOK_SECONDS = 0.5
 WAITING_SECONDS = 30  # since a person last asked after an item
-BULKY = ("document", "comparison", "crosscheck")  # hold the cores for long, so they wait out a live meeting
+BULKY = ("document", *STUDIES)  # hold the cores for long, so they wait out a live meeting
+STOP_SECONDS = 20  # that a run gets to let go of its item
 REST_SECONDS = 10  # after a run that the disk had no room for, or that could not even store its failure
-
-
-@contextmanager
-def working(settings: Settings) -> Iterator["Queue"]:
-    queue = Queue(settings)
-    threading.Thread(target=queue.schedule, daemon=True).start()
-    threading.Thread(target=keep_up, args=(settings, queue.finished_one), daemon=True).start()
-    yield queue
-    queue.close()
 
 
 class Queue:
@@ -52,7 +33,6 @@ class Queue:
         self.finished_one = threading.Event()
         self._settings = settings
         self._library = Library(settings)
-        self._index = Index(self._library)
         self._changed = threading.Condition()
         self._seen: set[int] = set()
         self._unfinished: dict[int, Priority] = {}
@@ -63,21 +43,13 @@ class Queue:
         self._closed = False
         self._pulse = time.monotonic()
 
-    @property
-    def handlers(self) -> Handlers:
-        return {
-            Jobs: lambda request, _: self.jobs(request.waiting_for),
-            Redo: lambda request, _: self.redo(request),
-            Cancel: lambda request, _: self.cancel(request.id),
-            Delete: lambda request, _: self.delete(request.id),
-            Ask: lambda request, abandoned: asking.ask(current(self._settings), request, abandoned),
-            **dict.fromkeys(desk.REQUESTS, lambda request, _: self.correct(request)),
-        }
-
     def healthy(self) -> bool:
         return time.monotonic() - self._pulse < HUNG_SECONDS and not any(
             run.hung for run in list(self._runs.values())
         )
+
+    def idle(self) -> bool:
+        return not self._unfinished
 
     def schedule(self) -> None:
         with self._changed:
@@ -100,40 +72,11 @@ class Queue:
                 self._asked_after[waiting_for] = time.monotonic()
                 self._changed.notify_all()
             self._discover()
-            return [self._runs[n].job if n in self._runs else Job(n, "queued") for n in self._in_order()]
-
-    def redo(self, request: Redo) -> None:
-        with self._halted(request.id) as item:
-            origin, status, options = item.origin, item.status, request.options
-            if intake.changes_language(current(self._settings), item, options):
-                _forget_speech(item)
-            # Other speakers are no reason to ask the model the same again.
-            regrouped = options.speakers != origin.options.speakers and not status.incomplete
-            if status.state == "done" and not regrouped:
-                item.answers.unlink(missing_ok=True)
-            item.origin_file.write(replace(origin, options=options))
-            item.status_file.write(Status(title=status.title, seconds=status.seconds))
-
-    def correct(self, request: Correction) -> None:
-        scrub = isinstance(request, Strike | DeleteFinding)
-        with self._halted(request.id) as item, files.locked(item.lock):
-            desk.commit(self._library, item, request)
-            changes.settle(item, partial(self._index.update, scrub=scrub))
-
-    def cancel(self, number: int) -> None:
-        with self._halted(number) as item:
-            if (status := item.status).state in FINAL_STATES:
-                raise BadInput(f"item {number} is already {status.state}")
-            item.status_file.write(replace(status, state="cancelled"))
-
-    def delete(self, number: int) -> None:
-        with self._halted(number) as item:
-            self._library.delete(item)
-            self._library.sweep()  # a killed backup or strike may have left a copy
-            self._index.forget(number)
+            wanted = self._wanted()
+            return [self._job(number, wanted) for number in self._in_order()]
 
     @contextmanager
-    def _halted(self, number: int) -> Iterator[Item]:
+    def halted(self, number: int) -> Iterator[Item]:
         """Nothing else touches the item inside the block. Afterwards it is looked at anew."""
         recording = Recording(self._library[number])
         while not recording.close_if_abandoned():  # it stays open for a few seconds after a stop
@@ -147,7 +90,7 @@ class Queue:
             with self._changed:
                 if run := self._runs.get(number):
                     run.stopping.set()
-                if not self._changed.wait_for(lambda: number not in self._runs, timeout=20):
+                if not self._changed.wait_for(lambda: number not in self._runs, timeout=STOP_SECONDS):
                     raise AimeError(f"the work on item {number} does not stop")
             yield settled(self._library, self._library[number])
         finally:
@@ -167,6 +110,7 @@ class Queue:
                     if self._library[number].origin.kind in BULKY:
                         self._bulky.add(number)
         self._seen = present
+        self._bulky &= present
         self._unfinished = {
             number: priority for number, priority in self._unfinished.items() if number in present
         }
@@ -186,10 +130,23 @@ class Queue:
             self._unfinished, key=lambda n: (("live", "waiting", "import").index(self._priority(n)), n)
         )
 
+    def _wanted(self) -> list[int]:
+        live = [number for number in self._in_order() if self._priority(number) == "live"]
+        return [n for n in self._in_order() if not (live and n in self._bulky)][: len(live) + 1]
+
+    def _job(self, number: int, wanted: list[int]) -> Job:
+        if number in self._runs:
+            return self._runs[number].job
+        if number in wanted:
+            return Job(number, "queued")
+        meeting = number in self._bulky and self._priority(wanted[0]) == "live"
+        return Job(
+            number, "queued", held_up_by="a meeting goes first" if meeting else "another item goes first"
+        )
+
     def _start_the_most_urgent(self) -> None:
         """An import that must give way stops, and later resumes where it was."""
-        live = [number for number in self._in_order() if self._priority(number) == "live"]
-        wanted = [n for n in self._in_order() if not (live and n in self._bulky)][: len(live) + 1]
+        wanted = self._wanted()
         for number, run in self._runs.items():
             if number in wanted:
                 run.priority = self._priority(number)
@@ -208,7 +165,7 @@ class Queue:
             attempt(run)
         except (OSError, AimeError) as error:
             log.error("item %d: %s", run.item.id, explained(error))
-            run.job = replace(run.job, held_up_by=str(explained(error)))
+            run.held_up(explained(error))
             run.stopping.wait(REST_SECONDS)
         with self._changed:
             del self._runs[run.item.id]
@@ -216,12 +173,3 @@ class Queue:
                 self._unfinished.pop(run.item.id, None)
                 self.finished_one.set()
             self._changed.notify_all()
-
-
-def _forget_speech(item: Item) -> None:
-    if not audio_file(item):
-        raise BadInput(
-            f"the audio of item {item.id} is gone, so it cannot be transcribed in another language"
-        )
-    for path in sorted(item.folder.glob("speech*")):
-        path.unlink()

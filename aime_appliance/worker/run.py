@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from aime_appliance.config import Settings
-from aime_appliance.errors import Cancelled, ModelFailed, Unavailable
+from aime_appliance.errors import AimeError, Cancelled, ModelFailed, Unavailable
 from aime_appliance.library.item import Item
 from aime_appliance.protocol import wire
 from aime_appliance.protocol.models import Priority
@@ -69,11 +69,16 @@ class Run:
         """The time left, until a pace has been measured."""
         self.job = replace(self.job, seconds_left=seconds)
 
+    def held_up(self, fault: AimeError | None) -> None:
+        """Tell why nothing moves, or with None that it does again."""
+        self.job = replace(self.job, held_up_by=fault and str(fault))
+
     def ask(self, request: wire.Request[R], /) -> R:
         for _ in range(ARBITER_TRIES):
             try:
                 return self._ask_once(request)
-            except Unavailable:
+            except Unavailable as fault:
+                self.held_up(fault)
                 self.checkpoint(rest=1)
         return self._ask_once(request)
 
@@ -86,6 +91,6 @@ class Run:
 
     def _ask_once(self, request: wire.Request[R]) -> R:
         self.checkpoint()
-        return wire.call(
-            self.settings, "arbiter", replace(request, priority=self.priority), abandoned=self.abandoned
-        )
+        self.held_up(None)
+        ranked = replace(request, priority=self.priority)
+        return wire.call(self.settings, "arbiter", ranked, abandoned=self.abandoned)

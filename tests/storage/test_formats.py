@@ -22,7 +22,7 @@ from aime_appliance.sources.recording import follow
 from aime_appliance.speech.transcriber import Step
 from aime_appliance.worker.answers import Call
 from aime_appliance.worker.attempts import attempt
-from aime_appliance.worker.queue import Queue
+from aime_appliance.worker.worker import Worker
 from aime_appliance.worker.run import Run
 from tests.doubles.llm import copyist
 from tests.worker.office import assert_quotes_hold
@@ -73,7 +73,7 @@ def test_the_work_can_be_done_again_from_it(library, settings, monkeypatch):
 
     monkeypatch.setattr(Run, "_ask_once", answer)
     for item in (library[1], library[2], library[3]):
-        Queue(settings).redo(Redo(item.id, item.origin.options))
+        Worker(settings).redo(Redo(item.id, item.origin.options))
         attempt(Run(item, settings, "import"))
         assert item.status.state == "done"
     assert_the_owners_work_is_there(library)

@@ -1,4 +1,3 @@
-import socket
 import ssl
 import subprocess
 from datetime import UTC, datetime
@@ -52,15 +51,19 @@ def test_on_the_network_other_hosts_are_refused_and_the_cookie_is_secure(lan, si
         assert cookie.endswith("; Secure")
 
 
-def test_a_silent_connection_holds_up_nobody(lan, site, monkeypatch):
-    with (
-        socket.create_connection(("127.0.0.1", site.https_port)) as silent,
-        trusting(site, "127.0.0.1") as phone,
-    ):
-        assert phone.get("/api/items").status_code == 200
-        silent.setblocking(False)
-        with pytest.raises(BlockingIOError):  # it is still being waited for
-            silent.recv(1)
+def test_the_certificate_meets_apples_rules(tmp_path):
+    """support.apple.com/103769. The limit of 398 days holds only under the authorities that Apple ships."""
+    Certificates(tmp_path).context(NAME)
+    own = x509.load_pem_x509_certificates((tmp_path / f"{NAME}.pem").read_bytes())[0]
+    start, end, extension = (
+        own.not_valid_before_utc,
+        own.not_valid_after_utc,
+        own.extensions.get_extension_for_class,
+    )
+    assert start < datetime(2019, 7, 1, tzinfo=UTC) or (end - start).days <= 825
+    assert own.signature_hash_algorithm.name == "sha256"
+    assert x509.DNSName(NAME) in extension(x509.SubjectAlternativeName).value
+    assert x509.ExtendedKeyUsageOID.SERVER_AUTH in extension(x509.ExtendedKeyUsage).value
 
 
 def test_the_certificate_lasts_and_needs_no_right_clock(tmp_path):
@@ -99,7 +102,7 @@ def test_the_authority_has_no_key_and_even_with_one_vouches_for_no_other_site(tm
 
 
 def test_the_command_prints_a_qr_code_and_links_that_pair(lan):
-    assert "the web is not running" in aime("pair").stderr
+    assert "the web service is not running" in aime("pair").stderr
     with running("web"):
         printed = aime("pair").stdout
         by_name, *_, local = [word for word in printed.split() if "/pair#" in word]

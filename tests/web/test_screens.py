@@ -155,3 +155,11 @@ def test_a_damaged_item_can_still_be_opened_and_deleted(site, owner, library, mo
     for path in ("/", "/library", "/todos", "/library?q=oven", "/items/1/menu", "/items/1/delete"):
         assert owner.get(path).status_code == 200, path
     assert "is damaged" in owner.get("/items/1").text
+
+
+def test_an_item_says_why_it_waits_and_its_screens_keep_looking(owner, library):
+    library.add(Origin(kind="transcript", name="talk.txt", created=0))
+    for path in "/library", "/items/1":
+        html = owner.get(path, headers={"Accept-Language": "de"}).text
+        assert "Der Dienst „worker“ läuft nicht: starten Sie ihn mit „aime serve“" in html
+        assert 'data-poll="2"' in html

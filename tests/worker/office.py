@@ -5,7 +5,7 @@ import time
 from aime_appliance.protocol.corrections import SECTIONS, finding_key, passage_key
 from aime_appliance.records import Evidence, Finding, Minutes, Origin, Status, Todo, Transcript
 from aime_appliance.sources import transcripts
-from aime_appliance.worker.queue import Queue
+from aime_appliance.worker.worker import Worker
 
 TALK = """\
 Speaker 1: Good morning. We decided to rent the new warehouse in March.
@@ -43,7 +43,7 @@ def minutes_of(passages, **changes):
 
 class Office:
     def __init__(self, settings, library, item):
-        self.library, self.item, self.queue = library, item, Queue(settings)
+        self.library, self.item, self.worker = library, item, Worker(settings)
 
     @classmethod
     def with_talk(cls, settings, library, path, **changes):
@@ -70,7 +70,7 @@ class Office:
         return finding_key(section, getattr(self.minutes, section)[index])
 
     def do(self, kind, *arguments, **options):
-        self.queue.correct(kind(self.item.id, *arguments, **options))
+        self.worker.correct(kind(self.item.id, *arguments, **options))
         assert_quotes_hold(self.item)
 
 

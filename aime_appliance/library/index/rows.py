@@ -13,7 +13,7 @@ from aime_appliance.files import Document
 from aime_appliance.library import pointers
 from aime_appliance.library.index import words
 from aime_appliance.library.item import Item
-from aime_appliance.protocol.corrections import EVERY_SECTION, Section
+from aime_appliance.protocol.corrections import Section, findings_of
 from aime_appliance.protocol.knowledge import Crosscheck
 from aime_appliance.records import FINAL_STATES, Finding, Minutes, Passage, Todo
 
@@ -89,10 +89,9 @@ def content_of(item: Item) -> Content:
 def _of_minutes(minutes: Minutes) -> Iterator[Row]:
     yield Row("overview", minutes.language, Passage(text=minutes.overview))
     yield Row("participants", minutes.language, Passage(text=", ".join(minutes.participants)))
-    for section in EVERY_SECTION:
-        for finding in getattr(minutes, section):
-            todo = msgspec.convert(finding, Todo, from_attributes=True)
-            yield Row(section, minutes.language, None, todo, [TAGS[section], *_tags(finding)])
+    for section, finding in findings_of(minutes):
+        todo = msgspec.convert(finding, Todo, from_attributes=True)
+        yield Row(section, minutes.language, None, todo, [TAGS[section], *_tags(finding)])
 
 
 def _tags(finding: Finding) -> Iterator[str]:

@@ -17,8 +17,10 @@ from aime_appliance.records import Options, Term
 from aime_appliance.speech import language
 from aime_appliance.web import guards
 from aime_appliance.web.routes.items import presets
-from aime_appliance.web.routing import Page, body, checked, fields, page, parameters, route
+from aime_appliance.web.routing import Page, Routes, body, checked, fields, page, parameters
 from aime_appliance.web.site import READING_SECONDS, READINGS_KEPT, Site
+
+routes = Routes()
 
 # None of these names a file, a device, a model or another machine. All others are changed over SSH.
 CHANGEABLE = (
@@ -39,7 +41,7 @@ class Moment(Struct):
     now: float
 
 
-@route("GET /box")
+@routes.add("GET /box")
 def screen(site: Site) -> Page:
     shown = settings(site)
     return page(
@@ -56,17 +58,17 @@ def screen(site: Site) -> Page:
     )
 
 
-@route("GET /box/settings")
+@routes.add("GET /box/settings")
 def settings_sheet(site: Site) -> Page:
     return page("sheets/settings", settings=settings(site), presets=presets(site))
 
 
-@route("GET /box/term")
+@routes.add("GET /box/term")
 def term_sheet(_: Site) -> Page:
     return page("sheets/term")
 
 
-@route("GET /api/readings")
+@routes.add("GET /api/readings")
 def readings(site: Site) -> dict[str, Any]:
     return {
         "seconds_apart": READING_SECONDS,
@@ -74,33 +76,33 @@ def readings(site: Site) -> dict[str, Any]:
     }
 
 
-@route("GET /api/glossary")
+@routes.add("GET /api/glossary")
 def glossary(site: Site) -> list[Term]:
     return Glossary(site.library).terms()
 
 
-@route("POST /api/glossary")
+@routes.add("POST /api/glossary")
 def add_term(site: Site) -> None:
     term = body(Term)
     Glossary(site.library).add(term.term, term.sounds_like)
 
 
-@route("DELETE /api/glossary")
+@routes.add("DELETE /api/glossary")
 def remove_term(site: Site) -> None:
     Glossary(site.library).remove(parameters().get("term", ""))
 
 
-@route("GET /api/voices")
+@routes.add("GET /api/voices")
 def voices(site: Site) -> list[str]:
     return Voices(site.library).names()
 
 
-@route("DELETE /api/voices")
+@routes.add("DELETE /api/voices")
 def forget_voice(site: Site) -> None:
     Voices(site.library).forget(parameters().get("name", ""))
 
 
-@route("GET /api/settings")
+@routes.add("GET /api/settings")
 def settings(site: Site) -> dict[str, Any]:
     current = site.settings_now()
     shown = {name: getattr(current, name) for name in CHANGEABLE + OUTWARD}
@@ -109,7 +111,7 @@ def settings(site: Site) -> dict[str, Any]:
     }  # without a password
 
 
-@route("PATCH /api/settings")
+@routes.add("PATCH /api/settings")
 def change_settings(site: Site) -> dict[str, Any]:
     """All or none. An empty value or null is the default."""
     changes = {name: "" if value is None else str(value).strip() for name, value in fields().items()}
@@ -129,11 +131,11 @@ def change_settings(site: Site) -> dict[str, Any]:
     return settings(site)
 
 
-@route("GET /api/clock")
+@routes.add("GET /api/clock")
 def clock(site: Site) -> dict[str, Any]:
     return {"settable": wallclock.settable(site.settings), "now": time.time()}
 
 
-@route("PUT /api/clock")
+@routes.add("PUT /api/clock")
 def set_clock(site: Site) -> None:
     wallclock.set_to(site.settings, body(Moment).now)

@@ -4,8 +4,10 @@ from msgspec import Struct
 
 from aime_appliance.protocol import corrections
 from aime_appliance.protocol.corrections import Correction, correct
-from aime_appliance.web.routing import body, route
+from aime_appliance.web.routing import Routes, body
 from aime_appliance.web.site import Site
+
+routes = Routes()
 
 
 class Naming(Struct):
@@ -15,7 +17,7 @@ class Naming(Struct):
 
 
 def _enter(rule: str, kind: type[Correction]) -> None:
-    @route(rule)
+    @routes.add(rule)
     def answer(site: Site, number: int, **keys: str) -> None:
         correct(site.settings, body(kind, id=site.library[number].id, **keys))
 
@@ -28,7 +30,7 @@ _enter("PATCH /api/items/<number:int>/findings/<finding>", corrections.EditFindi
 _enter("DELETE /api/items/<number:int>/findings/<finding>", corrections.DeleteFinding)
 
 
-@route("POST /api/items/<number:int>/speakers")
+@routes.add("POST /api/items/<number:int>/speakers")
 def name_speaker(site: Site, number: int) -> None:
     asked, item = body(Naming), site.library[number]
     if asked.name != asked.speaker:

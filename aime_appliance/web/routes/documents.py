@@ -4,17 +4,19 @@ from bottle import HTTPResponse
 
 from aime_appliance.library.listing import listed
 from aime_appliance.sources.pdf.citation import page_image
-from aime_appliance.web.routing import Page, page, parameters, route
+from aime_appliance.web.routing import Page, Routes, page, parameters
 from aime_appliance.web.site import Site
 
+routes = Routes()
 
-@route("GET /api/items/<number:int>/pages/<leaf:int>.png")
+
+@routes.add("GET /api/items/<number:int>/pages/<leaf:int>.png")
 def picture(site: Site, number: int, leaf: int) -> HTTPResponse:
     image = page_image(site.library[number], leaf, parameters().get("quote", ""))
     return HTTPResponse(image, Content_Type="image/png")
 
 
-@route("GET /items/<number:int>/pages/<leaf:int>")
+@routes.add("GET /items/<number:int>/pages/<leaf:int>")
 def sheet(site: Site, number: int, leaf: int) -> Page:
     item = site.library[number]
     transcript, minutes = item.transcript.read(), item.minutes.read()

@@ -1,6 +1,7 @@
 """The API of the library's items: list, read, download, play, redo, cancel and delete."""
 
 import re
+from itertools import islice
 from typing import Annotated, Any
 
 import msgspec
@@ -16,10 +17,12 @@ from aime_appliance.protocol.worker import Cancel, Delete, Redo
 from aime_appliance.records import Minutes, Options
 from aime_appliance.sources import playback
 from aime_appliance.sources.recording import audio_file
-from aime_appliance.web.routing import checked, download, fields, query, route
+from aime_appliance.web.routing import Routes, checked, download, fields, query
 from aime_appliance.web.site import Site
 
-Positive = Annotated[int, Meta(ge=1)]
+routes = Routes()
+
+Positive = Annotated[int, Meta(ge=1, le=10**9)]
 
 
 class Slice(Struct):
@@ -28,16 +31,16 @@ class Slice(Struct):
 
 
 def entries(site: Site, part: Slice) -> list[Entry]:
-    numbers = [number for number in site.library.ids() if not part.before or number < part.before]
-    return [listed(site.library[number]) for number in numbers[: part.limit]]
+    older = (item for item in site.library if not part.before or item.id < part.before)
+    return list(map(listed, islice(older, part.limit)))
 
 
-@route("GET /api/items")
+@routes.add("GET /api/items")
 def list_items(site: Site) -> list[dict[str, Any]]:
     return [entry._asdict() for entry in entries(site, query(Slice))]
 
 
-@route("GET /api/items/<number:int>")
+@routes.add("GET /api/items/<number:int>")
 def read(site: Site, number: int) -> dict[str, Any]:
     item = site.library[number]
     entry, status = listed(item), item.status
@@ -46,13 +49,13 @@ def read(site: Site, number: int) -> dict[str, Any]:
         "notices": status.notices,
         "incomplete": status.incomplete,
         "audio": bool(entry.kind and audio_file(item)),
-        "job": site.jobs().get(number),
+        "job": site.jobs(entry).get(number),
         "minutes": _with_keys(item.minutes.read()),
         "notes": item.notes.read(),
     }
 
 
-@route("GET /api/items/<number:int>/passages")
+@routes.add("GET /api/items/<number:int>/passages")
 def passages(site: Site, number: int) -> list[dict[str, Any]]:
     transcript = site.library[number].transcript.read()
     return [
@@ -60,20 +63,20 @@ def passages(site: Site, number: int) -> list[dict[str, Any]]:
     ]
 
 
-@route("GET /api/items/<number:int>/minutes.<form>")
+@routes.add("GET /api/items/<number:int>/minutes.<form>")
 def minutes(site: Site, number: int, form: str) -> HTTPResponse:
     item = site.library[number]
     return download(exports.minutes(item, form), exports.MEDIA_TYPES[form], listed(item).title, form)
 
 
-@route("GET /api/items/<number:int>/transcript.<form>")
+@routes.add("GET /api/items/<number:int>/transcript.<form>")
 def transcript(site: Site, number: int, form: str) -> HTTPResponse:
     item = site.library[number]
     name = f"{listed(item).title} (transcript)"
     return download(exports.transcript(item, form), exports.MEDIA_TYPES[form], name, form)
 
 
-@route("GET /api/items/<number:int>/audio")
+@routes.add("GET /api/items/<number:int>/audio")
 def audio(site: Site, number: int) -> HTTPResponse:
     wav = playback.Wav(site.library[number])
     reply = HTTPResponse(Content_Type=playback.MEDIA_TYPE, Accept_Ranges="bytes")
@@ -89,29 +92,29 @@ def audio(site: Site, number: int) -> HTTPResponse:
     return reply
 
 
-@route("GET /api/items/<number:int>/copies")
+@routes.add("GET /api/items/<number:int>/copies")
 def remaining_copies(site: Site, number: int) -> list[str]:
     return copies.remaining(site.settings_now(), site.library[number])
 
 
-@route("GET /api/presets")
+@routes.add("GET /api/presets")
 def presets(site: Site) -> list[str]:
     return list(preset.names(site.settings.presets_folder))
 
 
-@route("POST /api/items/<number:int>/redo")
+@routes.add("POST /api/items/<number:int>/redo")
 def redo(site: Site, number: int) -> None:
     before = msgspec.to_builtins(site.library[number].origin.options)
     options = intake.check(site.settings, checked(before | {"analyse": True} | fields(), Options))
     site.call("worker", Redo(number, options))
 
 
-@route("POST /api/items/<number:int>/cancel")
+@routes.add("POST /api/items/<number:int>/cancel")
 def cancel(site: Site, number: int) -> None:
     site.call("worker", Cancel(site.library[number].id))
 
 
-@route("DELETE /api/items/<number:int>")
+@routes.add("DELETE /api/items/<number:int>")
 def delete(site: Site, number: int) -> None:
     site.call("worker", Delete(site.library[number].id))
 

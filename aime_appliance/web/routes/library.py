@@ -6,11 +6,13 @@ from aime_appliance.errors import BadInput
 from aime_appliance.library.index import Index
 from aime_appliance.protocol import wire
 from aime_appliance.protocol.knowledge import Answer, Ask, Fact, Hit
-from aime_appliance.records import FINAL_STATES, Options
+from aime_appliance.records import Options
 from aime_appliance.web.routes import uploads
 from aime_appliance.web.routes.items import Positive, Slice, entries, presets
-from aime_appliance.web.routing import Page, body, hung_up, page, query, route
+from aime_appliance.web.routing import Page, Routes, body, hung_up, page, query
 from aime_appliance.web.site import Site
+
+routes = Routes()
 
 SHOWN = 40
 
@@ -32,7 +34,7 @@ class Todos(Struct):
     done: bool = False
 
 
-@route("GET /library")
+@routes.add("GET /library")
 def screen(site: Site) -> Page:
     asked = query(Listing)
     if words := asked.q.strip():
@@ -41,11 +43,11 @@ def screen(site: Site) -> Page:
         except BadInput as error:
             return page("search", q=asked.q, hits=[], problem=str(error))
     found = entries(site, Slice(asked.before, SHOWN + 1))
-    jobs = site.jobs() if any(entry.state not in FINAL_STATES for entry in found) else {}
+    jobs = site.jobs(*found)
     return page("library", q="", entries=found[:SHOWN], more=len(found) > SHOWN, jobs=jobs)
 
 
-@route("GET /library/add")
+@routes.add("GET /library/add")
 def add_sheet(site: Site) -> Page:
     return page(
         "sheets/upload",
@@ -56,12 +58,12 @@ def add_sheet(site: Site) -> Page:
     )
 
 
-@route("POST /library/answer")
+@routes.add("POST /library/answer")
 def answer_fragment(site: Site) -> Page:
     return page("sheets/answer", answer=ask(site))
 
 
-@route("GET /todos")
+@routes.add("GET /todos")
 def todos_screen(site: Site) -> Page:
     asked = query(Todos)
     found = Index(site.library).todos(
@@ -70,18 +72,18 @@ def todos_screen(site: Site) -> Page:
     return page("todos", todos=found[: 3 * SHOWN], more=len(found) > 3 * SHOWN, asked=asked)
 
 
-@route("GET /api/search")
+@routes.add("GET /api/search")
 def search(site: Site) -> list[Hit]:
     asked = query(Search)
     return Index(site.library).search(asked.q, item=asked.item, limit=asked.limit)
 
 
-@route("POST /api/ask")
+@routes.add("POST /api/ask")
 def ask(site: Site) -> Answer:
     return wire.call(site.settings, "worker", body(Ask), abandoned=hung_up)
 
 
-@route("GET /api/todos")
+@routes.add("GET /api/todos")
 def todos(site: Site) -> list[Fact]:
     asked = query(Todos)
     return Index(site.library).todos(owner=asked.owner, item=asked.item, done=asked.done)

@@ -10,8 +10,10 @@ from aime_appliance.protocol import recorder, wire
 from aime_appliance.protocol.recorder import RecorderStatus
 from aime_appliance.protocol.status import BoxStatus
 from aime_appliance.web import guards
-from aime_appliance.web.routing import Page, page, route
+from aime_appliance.web.routing import Page, Routes, page
 from aime_appliance.web.site import Site
+
+routes = Routes()
 
 LIVE_PASSAGES = 4
 LATEST_ITEMS = 2
@@ -24,7 +26,7 @@ COMMANDS: dict[str, wire.Request[RecorderStatus]] = {
 }
 
 
-@route("GET /")
+@routes.add("GET /")
 def now(site: Site) -> Page:
     if token := guards.cookie():
         guards.keep_paired(token)
@@ -38,20 +40,23 @@ def now(site: Site) -> Page:
             turns = groupby(transcript.passages[-LIVE_PASSAGES:] if transcript else [], attrgetter("speaker"))
             heard = [(speaker, " ".join(passage.text for passage in turn)) for speaker, turn in turns]
         else:
-            busy = site.jobs()
+            busy = {job.id for job in box.jobs or []}
             latest = [
                 listed(item) for item in islice((i for i in site.library if i.id not in busy), LATEST_ITEMS)
             ]
         queue = [(listed(site.library[job.id]), job) for job in box.jobs or [] if job.id != live]
-    return page("now", box=box, live=live, heard=heard, notes=notes, queue=queue, latest=latest)
+    held_up_by = next((job.held_up_by for job in box.jobs or [] if job.id == live), None)
+    return page(
+        "now", box=box, held_up_by=held_up_by, live=live, heard=heard, notes=notes, queue=queue, latest=latest
+    )
 
 
-@route("GET /api/status")
+@routes.add("GET /api/status")
 def status(site: Site) -> BoxStatus:
     return site.status()
 
 
-@route("POST /api/record/<command>")
+@routes.add("POST /api/record/<command>")
 def record(site: Site, command: str) -> RecorderStatus:
     if command not in COMMANDS:
         raise NotFound(f"the recorder takes {', '.join(COMMANDS)}")

@@ -9,8 +9,10 @@ from aime_appliance.errors import NotFound
 from aime_appliance.library.phones import Phone
 from aime_appliance.protocol.web import INVITATION_MINUTES, Invitation
 from aime_appliance.web import guards
-from aime_appliance.web.routing import Page, body, page, route
+from aime_appliance.web.routing import Page, Routes, body, page
 from aime_appliance.web.site import Site
+
+routes = Routes()
 
 # The first of each that a browser names is the true one: Edge says Chrome too, and Chrome says Safari.
 DEVICES = {"iPhone": "iPhone", "iPad": "iPad", "Android": "Android", "Windows": "Windows", "Macintosh": "Mac"}
@@ -22,12 +24,12 @@ class Pairing(Struct):
     name: str = ""
 
 
-@route("GET /pair", public=True)
+@routes.add("GET /pair", public=True)
 def pairing_page(site: Site) -> Page:
     return page("pair", paired=bool(guards.caller(site.phones)))
 
 
-@route("POST /api/pair", public=True)
+@routes.add("POST /api/pair", public=True)
 def pair(site: Site) -> dict[str, str] | None:
     """A browser gets its token only as a cookie, which no script can read."""
     asked = body(Pairing)
@@ -36,29 +38,29 @@ def pair(site: Site) -> dict[str, str] | None:
     return None if "HTTP_ORIGIN" in request.environ else {"token": token}
 
 
-@route("GET /certificate.crt", public=True)
+@routes.add("GET /certificate.crt", public=True)
 def certificate(site: Site) -> HTTPResponse:
     if not guards.secure():
         raise NotFound("the page has a certificate only on the network")
     return HTTPResponse(site.certificates.authority(guards.host()), Content_Type="application/x-x509-ca-cert")
 
 
-@route("GET /api/phones")
+@routes.add("GET /api/phones")
 def phones(site: Site) -> list[Phone]:
     return site.phones.all()
 
 
-@route("DELETE /api/phones/<phone>")
+@routes.add("DELETE /api/phones/<phone>")
 def revoke(site: Site, phone: str) -> None:
     site.phones.revoke(phone)
 
 
-@route("POST /api/invitations")
+@routes.add("POST /api/invitations")
 def invite(site: Site) -> Invitation:
     return site.invite(guards.caller(site.phones))
 
 
-@route("POST /box/invitation")
+@routes.add("POST /box/invitation")
 def invitation_sheet(site: Site) -> Page:
     """Its link names the box as this phone does, which is known to work on this network."""
     invitation = invite(site)

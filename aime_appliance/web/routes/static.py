@@ -5,8 +5,10 @@ from pathlib import PurePath
 from bottle import HTTPError, HTTPResponse, request
 
 from aime_appliance.web.rendering import EDITION, STATIC
-from aime_appliance.web.routing import Page, page, route
+from aime_appliance.web.routing import Page, Routes, page
 from aime_appliance.web.site import Site
+
+routes = Routes()
 
 MEDIA_TYPES = {
     ".css": "text/css; charset=utf-8",
@@ -17,7 +19,7 @@ MEDIA_TYPES = {
 }
 
 
-@route("GET /static/<name>", public=True)
+@routes.add("GET /static/<name>", public=True)
 def static(_: Site, name: str) -> HTTPResponse:
     if name not in STATIC:
         raise HTTPError(404)
@@ -29,7 +31,7 @@ def static(_: Site, name: str) -> HTTPResponse:
     )
 
 
-@route("GET /offline", public=True)
+@routes.add("GET /offline", public=True)
 def offline(_: Site) -> Page:
     """The browser keeps this one page, to show while the box is out of reach."""
     return page("offline")

@@ -13,9 +13,12 @@ from aime_appliance.library.index.facts import TAGS
 from aime_appliance.library.listing import Entry, listed
 from aime_appliance.protocol.corrections import DeleteFinding, correct
 from aime_appliance.protocol.knowledge import Fact, Order, Statistics
+from aime_appliance.records import STUDIES
 from aime_appliance.web.routes.uploads import added
-from aime_appliance.web.routing import Page, body, checked, fields, page, query, route
+from aime_appliance.web.routing import Page, Routes, body, checked, fields, page, query
 from aime_appliance.web.site import Site
+
+routes = Routes()
 
 OFFERED_ITEMS = 100
 
@@ -33,7 +36,7 @@ class Chosen(Struct):
     fact: str | None = None
 
 
-@route("GET /facts")
+@routes.add("GET /facts")
 def facts_screen(site: Site) -> Page:
     asked, found, problem = query(Filter), [], None
     try:
@@ -43,18 +46,18 @@ def facts_screen(site: Site) -> Page:
     return page("facts", facts=found, problem=problem, asked=asked, tags=TAGS, counts=statistics(site))
 
 
-@route("GET /facts/<name>")
+@routes.add("GET /facts/<name>")
 def fact_sheet(site: Site, name: str) -> Page:
     return page("sheets/fact", fact=fact(site, name))
 
 
-@route("GET /library/compare")
+@routes.add("GET /library/compare")
 def compare_sheet(site: Site) -> Page:
     chosen = query(Chosen).item
     return page("sheets/compare", entries=_offered(site, chosen), chosen=chosen)
 
 
-@route("GET /library/crosscheck")
+@routes.add("GET /library/crosscheck")
 def crosscheck_sheet(site: Site) -> Page:
     name, settings = query(Chosen).fact, site.settings_now()
     return page(
@@ -66,7 +69,7 @@ def crosscheck_sheet(site: Site) -> Page:
     )
 
 
-@route("POST /library/crosscheck")
+@routes.add("POST /library/crosscheck")
 def consent_sheet(site: Site) -> Page:
     order = body(Order)
     leaving = studies.outgoing(site.settings_now(), site.library, order)
@@ -75,7 +78,7 @@ def consent_sheet(site: Site) -> Page:
     )
 
 
-@route("GET /api/facts")
+@routes.add("GET /api/facts")
 def facts(site: Site) -> list[Fact]:
     asked = query(Filter)
     tags = tuple(filter(None, asked.tag.split(",")))
@@ -84,33 +87,33 @@ def facts(site: Site) -> list[Fact]:
     )
 
 
-@route("GET /api/facts/statistics")
+@routes.add("GET /api/facts/statistics")
 def statistics(site: Site) -> Statistics:
     return Index(site.library).statistics()
 
 
-@route("GET /api/facts/<name>")
+@routes.add("GET /api/facts/<name>")
 def fact(site: Site, name: str) -> Fact:
     return Index(site.library).fact(name)
 
 
-@route("DELETE /api/facts/<name>")
+@routes.add("DELETE /api/facts/<name>")
 def delete_fact(site: Site, name: str) -> None:
     found = fact(site, name)
     correct(site.settings, DeleteFinding(found.item, found.key))
 
 
-@route("POST /api/comparisons")
+@routes.add("POST /api/comparisons")
 def compare(site: Site) -> dict[str, Any]:
     return added(studies.compare(site.library, body(Order)))
 
 
-@route("POST /api/crosschecks/outgoing")
+@routes.add("POST /api/crosschecks/outgoing")
 def outgoing(site: Site) -> list[dict[str, str]]:
     return [each._asdict() for each in studies.outgoing(site.settings_now(), site.library, body(Order))]
 
 
-@route("POST /api/crosschecks")
+@routes.add("POST /api/crosschecks")
 def crosscheck(site: Site) -> dict[str, Any]:
     given = fields()
     agreed = given.pop("agreed", False) is True
@@ -119,5 +122,5 @@ def crosscheck(site: Site) -> dict[str, Any]:
 
 def _offered(site: Site, first: int | None) -> list[Entry]:
     newest = (listed(item) for item in site.library if item.id != first)
-    usable = (entry for entry in newest if entry.state == "done" and entry.kind not in studies.KINDS)
+    usable = (entry for entry in newest if entry.state == "done" and entry.kind not in STUDIES)
     return [*([listed(site.library[first])] if first else []), *islice(usable, OFFERED_ITEMS)]

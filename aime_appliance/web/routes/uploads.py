@@ -14,8 +14,10 @@ from aime_appliance.library import space
 from aime_appliance.library.item import Item
 from aime_appliance.library.listing import listed
 from aime_appliance.records import Options
-from aime_appliance.web.routing import checked, fields, parameters, route, stated_length
+from aime_appliance.web.routing import Routes, checked, fields, parameters, stated_length
 from aime_appliance.web.site import Site
+
+routes = Routes()
 
 MAX_BYTES = 8 * 2**30
 PIECE_BYTES = 2**18
@@ -28,7 +30,7 @@ def room(site: Site) -> int:
     return int((space.hours_left(site.settings) - space.WARN_HOURS) * space.BYTES_AN_HOUR)
 
 
-@route("POST /api/items")
+@routes.add("POST /api/items")
 def upload(site: Site) -> dict[str, Any]:
     given = parameters()
     name = _tidy(given.pop("name", ""))
@@ -44,7 +46,7 @@ def upload(site: Site) -> dict[str, Any]:
         )
 
 
-@route("POST /api/imports")
+@routes.add("POST /api/imports")
 def import_path(site: Site) -> dict[str, Any]:
     given = fields()
     path, password = Path(str(given.pop("path", ""))), given.pop("password", None)

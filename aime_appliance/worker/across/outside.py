@@ -15,12 +15,12 @@ from aime_appliance.protocol import fetcher, wire
 from aime_appliance.protocol.fetcher import Fetch, Fetched, Search
 from aime_appliance.protocol.knowledge import Source
 from aime_appliance.records import Options, Origin, Status, Transcript
+from aime_appliance.service import current
 from aime_appliance.sources.kinds import kind_of
 from aime_appliance.speech import language
 from aime_appliance.worker.across.parts import Part
 from aime_appliance.worker.pipeline import Pipeline
 from aime_appliance.worker.run import Run
-from aime_appliance.worker.upkeep import current
 
 R = TypeVar("R")
 

@@ -12,7 +12,7 @@ from aime_appliance.library import pointers, studies
 from aime_appliance.library.index import Index
 from aime_appliance.library.items import Library
 from aime_appliance.library.pointers import Pointer
-from aime_appliance.protocol.corrections import EVERY_SECTION
+from aime_appliance.protocol.corrections import findings_of
 from aime_appliance.protocol.knowledge import Check, Claim, Comparison, Crosscheck, Pair, Source, verdict_of
 from aime_appliance.records import Transcript
 from aime_appliance.speech import language
@@ -82,9 +82,8 @@ class _Comparing(_Study):
 
     def _cited(self, number: int, transcript: Transcript) -> Iterator[int]:
         with suppress(Damaged):
-            minutes = self._library[number].minutes.read()
-            findings = (finding for section in EVERY_SECTION for finding in getattr(minutes, section, []))
-            quotes = [evidence.quote for finding in findings for evidence in finding.evidence]
+            findings = findings_of(self._library[number].minutes.read())
+            quotes = [evidence.quote for _, finding in findings for evidence in finding.evidence]
             yield from (at for at, p in enumerate(transcript.passages) if any(q in p.text for q in quotes))
 
 
