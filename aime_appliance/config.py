@@ -1,9 +1,8 @@
 """Settings: defaults, then `config.toml` in the home, then `AIME_*` variables."""
 
 import os
-import tomllib
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 import msgspec
 from msgspec import Meta, Struct
@@ -13,6 +12,7 @@ from aime_appliance.errors import BadInput
 
 BOX_HOME = Path("/var/lib/aime")
 Count = Annotated[int, Meta(ge=0)]
+SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
 class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -78,7 +78,8 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         return _user_folder("XDG_CACHE_HOME", ".cache") / "models"
 
 
-NAMES = tuple(name for name in Settings.__struct_fields__ if name != "home")
+_TYPES = {field.name: field.type for field in msgspec.structs.fields(Settings) if field.name != "home"}
+NAMES = tuple(_TYPES)
 
 
 def _user_folder(variable: str, default: str) -> Path:
@@ -100,39 +101,65 @@ def from_variables() -> dict[str, str]:
 
 
 def load() -> Settings:
-    saved = _parsed(_saved_text())
-    _checked(saved, str(path()))
-    return _checked(saved | from_variables(), "an AIME_ variable")
+    values = {name: _value(name, typed, str(path())) for name, typed in saved().items()}
+    values |= {name: _value(name, typed, f"AIME_{name.upper()}") for name, typed in from_variables().items()}
+    return Settings(home=str(home()), **values)
+
+
+def saved() -> dict[str, Any]:
+    """What the file says, unchecked."""
+    return files.read_toml(path()) if path().exists() else {}
 
 
 def save(name: str, value: str | None) -> None:
     """Change one setting in the file, or remove it. The owner's comments stay."""
     import tomlkit
 
-    text = _saved_text()
-    _parsed(text)
-    document = tomlkit.parse(text)
-    for key in [key for key in document if key.lower() == name]:
+    saved()  # refuses a broken file, in the same words as `load`
+    document = tomlkit.parse(files.read_text(path()) if path().exists() else "")
+    for key in [key for key in document if files.spelled(key) == name]:
         del document[key]
     if value is not None:
-        document[name] = getattr(_checked({name: value}, "not saved"), name)
+        document[name] = _value(name, value, "not saved")
     home().mkdir(mode=0o700, parents=True, exist_ok=True)
     files.write(path(), tomlkit.dumps(document).encode())
 
 
-def _saved_text() -> str:
-    return files.read_text(path()) if path().exists() else ""
+def known(name: str) -> str:
+    if name in NAMES:
+        return name
+    from difflib import get_close_matches
+
+    alike = get_close_matches(name, NAMES, 1)
+    hint = f"did you mean '{alike[0]}'?" if alike else "docs/settings.md lists them"
+    raise BadInput(f"there is no setting '{name}': {hint}")
 
 
-def _parsed(text: str) -> dict[str, Any]:
+def _value(name: str, typed: object, source: str) -> Any:
+    if isinstance(typed, dict):
+        raise BadInput(f"{source}: settings stand under no heading: remove [{name}]")
     try:
-        return {name.lower(): value for name, value in tomllib.loads(text).items()}
-    except (ValueError, RecursionError) as error:
-        raise BadInput(f"{path()}: {error}") from None
+        return _converted(typed, _TYPES[known(name)])
+    except msgspec.ValidationError:
+        raise BadInput(f"{source}: {name} must be {_described(_TYPES[name])}") from None
+    except BadInput as error:
+        raise BadInput(f"{source}: {error}") from None
 
 
-def _checked(values: dict[str, Any], source: str) -> Settings:
-    try:
-        return msgspec.convert(values | {"home": str(home())}, Settings, strict=False)
-    except msgspec.ValidationError as error:
-        raise BadInput(f"{source}: {str(error).replace('$.', '')}") from None
+def _converted(typed: object, kind: Any) -> Any:
+    word = str(typed).strip().lower()
+    if kind is bool:
+        typed = SWITCH.get(word, word)
+    elif get_origin(kind) is Literal:
+        typed = ("on" if SWITCH[word] else "off") if word in SWITCH else word
+    return msgspec.convert(typed, kind, strict=False)
+
+
+def _described(kind: Any) -> str:
+    if get_origin(kind) is Literal:
+        return f"one of {', '.join(filter(None, get_args(kind)))}"
+    if get_origin(kind) is not Annotated:
+        return "true or false" if kind is bool else "a text in quotation marks"
+    number, bounds = get_args(kind)
+    least = f"a whole number from {bounds.ge}" if number is int else f"a number such as 2.5, over {bounds.gt}"
+    return least + (f" and up to {bounds.le}" if bounds.le else "")

@@ -3,10 +3,11 @@
 import fcntl
 import os
 import threading
+import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import msgspec
 
@@ -15,9 +16,10 @@ from aime_appliance.errors import BadInput, Damaged
 T = TypeVar("T")
 ENCODINGS = [
     "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
-    "cp1252", "cp1250", "cp1251", "cp1253", "koi8-r", "cp866",
+    "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "iso8859-1", "iso8859-2",
+    "mac-roman", "mac-cyrillic", "koi8-r", "cp850", "cp866", "cp874", "cp932", "cp949", "gb18030", "big5",
 ]  # fmt: skip
-LEAST_CONFIDENCE = 0.017  # below this, none of them fits
+_BAD_BYTE = "\N{REPLACEMENT CHARACTER}"
 
 
 def sync(path: Path) -> None:
@@ -64,10 +66,33 @@ def read_text(path: Path, most_mb: int = 1) -> str:
 
     if (size := path.stat().st_size) > most_mb * 2**20:
         raise BadInput(f"{path.name} is past the limit of {most_mb} MB")
-    found = chardet.detect(path.read_bytes(), max_bytes=size + 1, include_encodings=ENCODINGS)
-    if found["confidence"] < LEAST_CONFIDENCE:
-        raise BadInput(f"{path.name} is damaged or in an unknown encoding: save it as UTF-8")
-    return path.read_text(found["encoding"] or "utf-8", errors="replace")
+    content = path.read_bytes()
+    encoding = chardet.detect(content, max_bytes=size + 1, include_encodings=ENCODINGS)["encoding"] or "utf-8"
+    if not encoding.lower().startswith(("utf", "ascii")):
+        _refuse_damaged_utf8(path.name, content.decode(errors="replace"))
+    return path.read_text(encoding, errors="replace")
+
+
+def _refuse_damaged_utf8(name: str, text: str) -> None:
+    """One bad byte makes it pass for an older encoding, in which every other accent would be wrong."""
+    bad = text.count(_BAD_BYTE)
+    if 0 < bad <= len(text) - len(text.encode("ascii", "ignore")) - bad:
+        line = text.count("\n", 0, text.index(_BAD_BYTE)) + 1
+        raise BadInput(f"{name} is UTF-8 but for a character in line {line}: type that again")
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """Its values, by their names as `spelled`."""
+    try:
+        return {spelled(name): value for name, value in tomllib.loads(read_text(path)).items()}
+    except (ValueError, RecursionError) as error:
+        form = 'a line must read name = "value", with straight quotation marks and plain spaces'
+        raise BadInput(f"{path}: {error}; {form}") from None
+
+
+def spelled(name: str) -> str:
+    """`llm_url` for `LLM-URL`."""
+    return name.lower().replace("-", "_")
 
 
 @contextmanager
@@ -90,7 +115,7 @@ class Document(Generic[T]):
             return msgspec.json.decode(self.path.read_bytes(), type=self._record)
         except FileNotFoundError:
             return None
-        except msgspec.DecodeError as error:
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise Damaged(f"{self.path} is damaged") from error
 
     def write(self, record: T) -> None:

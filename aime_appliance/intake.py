@@ -2,6 +2,7 @@
 
 import hashlib
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -40,18 +41,19 @@ def check(settings: Settings, options: Options) -> Options:
     for wish, text in wishes.items():
         if len(text or "") > LONGEST_WISH:
             raise BadInput(f"the {wish.replace('_', ' ')} may have {LONGEST_WISH} characters at most")
+    in_force(settings, options, "audio")  # the languages in the settings may be mistyped too
     spoken, written = map(_language, (options.language, options.output_language))
     return replace(options, language=spoken, output_language=written, preset=name or None, **wishes)
 
 
 def in_force(settings: Settings, options: Options, kind: Kind) -> Options:
     """With the settings in place of what was not chosen. The spoken language's does not hold for print."""
-    spoken = options.language or ("" if kind == "document" else settings.language)
-    written = options.output_language or settings.output_language
+    spoken = _language(options.language or ("" if kind == "document" else settings.language))
+    written = _language(options.output_language or settings.output_language)
     return replace(
         options,
-        language=None if spoken in ("", AUTO) else spoken,
-        output_language=None if written in ("", AUTO) else written,
+        language=None if spoken == AUTO else spoken,
+        output_language=None if written == AUTO else written,
     )
 
 
@@ -101,9 +103,7 @@ def add(
     library, kind = Library(settings), kind or examine(file, name)
     if not move and file.stat().st_size > space.bytes_left(settings):
         raise AimeError(f"the disk has no room for {name}: {space.REMEDY}")
-    with file.open("rb") as content:
-        digest = hashlib.file_digest(content, "sha256").hexdigest()
-    origin = Origin(kind=kind, name=name, created=time.time(), options=options, sha256=digest)
+    origin = Origin(kind=kind, name=name, created=time.time(), options=options, sha256=digest(file))
     if not (item := _unfinished(library, origin)):
         with library.scratch() as folder:
             kept = admitted(file, password, folder) if kind == "document" else file
@@ -113,13 +113,19 @@ def add(
     return item
 
 
-def _unfinished(library: Library, origin: Origin) -> Item | None:
+def digest(file: Path) -> str:
+    with file.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()
+
+
+def made_from(library: Library, sha256: str | None) -> Iterator[Item]:
+    """The imports of the file with this digest, newest first."""
     for item in library:
         with suppress(Damaged):
-            other = item.origin
-            if (other.sha256, other.options) == (
-                origin.sha256,
-                origin.options,
-            ) and item.status.state != "done":
-                return item
-    return None
+            if item.origin.sha256 == sha256:
+                yield item
+
+
+def _unfinished(library: Library, origin: Origin) -> Item | None:
+    same = (item for item in made_from(library, origin.sha256) if item.origin.options == origin.options)
+    return next((item for item in same if item.status.state != "done"), None)

@@ -1,5 +1,6 @@
 """The prompts and sections for one kind of source. The owner's folder goes before the built-in presets."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -9,6 +10,7 @@ from msgspec import Meta, Struct
 
 from aime_appliance import files
 from aime_appliance.analysis.tongue import tongue
+from aime_appliance.config import SWITCH
 from aime_appliance.errors import BadInput
 
 Kind = Literal["point", "decision", "todo", "question"]
@@ -22,6 +24,7 @@ KINDS: dict[ListName, Kind] = {
 DEFAULT = "meeting"
 MAX_BYTES = 64_000
 _HERE = Path(__file__).parent
+_ENDING = re.compile(r"\.ya?ml(\.txt)?$", re.IGNORECASE)  # Notepad adds .txt
 
 
 class Section(Struct, frozen=True, forbid_unknown_fields=True):
@@ -62,13 +65,17 @@ def names(folder: Path | None = None) -> list[str]:
 
 
 def load(name: str, folder: Path | None = None) -> Preset:
-    name = name.strip().casefold()
+    name = _ENDING.sub("", name.strip().casefold())
     if not (path := _paths(folder).get(name)):
-        raise BadInput(f"there is no preset '{name}'; there is: {', '.join(names(folder))}")
+        own = f". Your own go into {folder}/NAME.yaml" if folder else ""
+        raise BadInput(f"there is no preset '{name}'; there is: {', '.join(names(folder))}{own}")
     try:
-        common, own = _read(_HERE / "prompts.yaml"), _read(path)
-        preset = msgspec.convert(common | own | {"name": name}, Preset, strict=False)
+        values = _read(_HERE / "prompts.yaml") | _read(path) | {"name": name}
+        preset = msgspec.convert(values, Preset, strict=False)
         _check(preset)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise BadInput(f"the preset {path} is not YAML in line {line}: {error.problem}") from None
     except (BadInput, msgspec.ValidationError, yaml.YAMLError, RecursionError) as error:
         raise BadInput(f"the preset {path}: {' '.join(str(error).replace('$.', '').split())}") from None
     return preset
@@ -76,26 +83,34 @@ def load(name: str, folder: Path | None = None) -> Preset:
 
 def _paths(folder: Path | None) -> dict[str, Path]:
     found = (path for place in (_HERE / "presets", folder) if place for path in sorted(place.glob("[!.]*")))
-    return {path.stem.casefold(): path for path in found if path.suffix.lower() in (".yaml", ".yml")}
+    return {_ENDING.sub("", path.name).casefold(): path for path in found if _ENDING.search(path.name)}
 
 
 def _read(path: Path) -> dict[str, Any]:
     if path.stat().st_size > MAX_BYTES:
         raise BadInput(f"it is larger than {MAX_BYTES} bytes")
-    text = files.read_text(path)
+    text = files.read_text(path).replace("\N{NO-BREAK SPACE}", " ").expandtabs(4)  # YAML knows only spaces
     if "*" in text and any(isinstance(token, yaml.AliasToken) for token in yaml.scan(text)):
         raise BadInput("it may not use aliases (*name)")  # a few of them can fill all memory
     content = yaml.load(text, yaml.BaseLoader)  # all values as text, so that "no" stays Norwegian
     if not isinstance(content, dict):
         raise BadInput("it needs lines of the form 'name: value', with 'notes' among them")
-    return _in_lower_case(content)
+    return _tidied(content)
 
 
-def _in_lower_case(mapping: dict[Any, Any], depth: int = 4) -> dict[str, Any]:
-    return {
-        str(key).lower(): _in_lower_case(value, depth - 1) if depth and isinstance(value, dict) else value
-        for key, value in mapping.items()
-    }
+def _tidied(mapping: dict[Any, Any]) -> dict[str, Any]:
+    """Names and keywords count in any letter case, and a list that is only named has its defaults."""
+    tidy: dict[str, Any] = {}
+    for key, value in mapping.items():
+        name = str(key).lower()
+        if isinstance(value, dict):
+            value = _tidied(value)
+        elif name in ("cue", "conversation") and isinstance(value, str):
+            value = SWITCH.get(value.lower(), value.lower())
+        elif name in ("sections", *KINDS):
+            value = value or {}
+        tidy[name] = value
+    return tidy
 
 
 def _check(preset: Preset) -> None:

@@ -1,9 +1,10 @@
 import pytest
 from click.testing import CliRunner
 
-from aime_appliance import config
+from aime_appliance import config, intake
 from aime_appliance.cli.settings import settings_group
 from aime_appliance.errors import BadInput
+from aime_appliance.records import Options
 from tests.support import aime
 
 
@@ -22,9 +23,39 @@ def test_variables_go_before_the_file_and_comments_stay(saved, monkeypatch, enco
     assert "# Büro" in saved.read_text()
 
 
+def test_values_are_understood_as_people_type_them(saved, monkeypatch):
+    saved.write_text('Recogniser = "Whisper"\nlan = true\nllm-context = "8192"\n')
+    monkeypatch.setenv("AIME_OUTSIDE_SOURCES", "Yes")
+    found = config.load()
+    assert (found.recogniser, found.lan, found.llm_context) == ("whisper", "on", 8192)
+    assert configure("get", "Outside-Sources") == "true\n"
+
+
+@pytest.mark.parametrize(("typed", "code"), [("German", "de"), ("DE", "de"), ("Auto", None)])
+def test_a_language_in_the_file_may_be_typed_in_any_way(saved, typed, code):
+    saved.write_text(f'language = "{typed}"')
+    assert intake.in_force(config.load(), Options(), "audio").language == code
+
+
+def test_a_mistyped_language_is_named_before_any_work(saved):
+    saved.write_text('output_language = "Germna"')
+    with pytest.raises(BadInput, match="unknown language 'germna'"):
+        intake.check(config.load(), Options())
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("prot = 1", "prot"), ('port = "high"', "port"), ("port = ", "line 1|end of document")],
+    [
+        ("prot = 1", "no setting 'prot': did you mean 'port'"),
+        ('port = "high"', "port must be a whole number from 0 and up to 65535"),
+        ('max_hours = "2,5"', "max_hours must be a number such as 2.5, over 0 and up to 24"),
+        ('recogniser = "off"', "one of parakeet, whisper"),
+        ("outside_sources = 2", "true or false"),
+        ("llm_key = 1234", "a text in quotation marks"),
+        ("[aime]\nport = 1", r"remove \[aime\]"),
+        ("port = ", "line 1|end of document"),
+        ("language = “de”", "line 1.*straight quotation marks"),
+    ],
 )
 def test_a_mistake_is_named(saved, text, cause):
     saved.write_text(text)

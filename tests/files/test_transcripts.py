@@ -83,11 +83,23 @@ def test_utf8_is_never_taken_for_another_encoding(read):
 
 GERMAN = "Jörg: Wir müssen das Büro bis März räumen.\nAnna: Schön, dann grüßen wir die Nachbarn.\n"
 RUSSIAN = "Анна: Начнём с бюджета на этот год.\nБорис: Я согласен, денег мало.\n"
+ENGLISH = "Anna: It’s late – the “new” oven isn’t here yet.\nBen: We’ll open in May, won’t we?\n"
+TURKISH = "Ayşe: Yarın toplantıda bütçeyi görüşeceğiz. Çalışanların ücretleri değişmeyecek.\n"
+POLISH = "Łukasz: Jutro omówimy budżet. Proszę przygotować zestawienie wydatków i świadczeń.\n"
+JAPANESE = "田中: 明日の会議では予算について話し合います。資料を準備してください。\n"
+SAVED_AS = {
+    GERMAN: ["cp1252", "mac-roman", "cp850"],
+    ENGLISH: ["cp1252", "mac-roman"],
+    RUSSIAN: ["cp1251", "koi8-r", "cp866", "mac-cyrillic"],
+    TURKISH: ["cp1254"],
+    POLISH: ["cp1250", "iso8859-2"],
+    JAPANESE: ["cp932"],
+}
 
 
-@pytest.mark.parametrize("encoding", ["cp1251", "koi8-r", "cp866"])
-def test_cyrillic_encodings(read, encoding):
-    assert read(RUSSIAN, encoding) == read(RUSSIAN)
+@pytest.mark.parametrize("text", SAVED_AS, ids=range(len(SAVED_AS)))
+def test_legacy_encodings(read, text):
+    assert {name: read(text, name) for name in SAVED_AS[text]} == dict.fromkeys(SAVED_AS[text], read(text))
 
 
 def test_the_zeros_that_a_crash_leaves_at_the_end(read):
@@ -96,13 +108,12 @@ def test_the_zeros_that_a_crash_leaves_at_the_end(read):
 
 @pytest.mark.parametrize("text", [GERMAN * 9, RUSSIAN * 9, "Anna: It’s late, isn’t it?\n" * 9], ids=range(3))
 @pytest.mark.parametrize("byte", [b"\x81", b"\x92", b"\xe4", b"\xff"])
-def test_one_bad_byte_garbles_nothing_else(tmp_path, read, text, byte):
+def test_one_bad_byte_garbles_nothing_else(tmp_path, text, byte):
     (tmp_path / "bad").write_bytes(text.encode() + b"Ben: Fine " + byte + b" then.")
-    try:
-        outcome = transcripts.read(tmp_path / "bad")[:-1]
-    except BadInput as error:
-        outcome = str(error)
-    assert outcome in (read(text), "bad is damaged or in an unknown encoding: save it as UTF-8")
+    with pytest.raises(
+        BadInput, match=f"bad is UTF-8 but for a character in line {len(text.splitlines()) + 1}"
+    ):
+        transcripts.read(tmp_path / "bad")
 
 
 def test_rttm():

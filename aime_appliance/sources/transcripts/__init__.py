@@ -42,11 +42,15 @@ def read(path: Path) -> list[Passage]:
     return passages
 
 
-def parse(text: str) -> list[Passage]:
-    text = text.lstrip("\ufeff")
+def refuse_markup(text: str) -> None:
     for form, beginning in _MARKED_UP.items():
         if re.match(rf"\s*{beginning}", text, re.IGNORECASE):
             raise BadInput(f"this is {form}: save it as plain text or as a Word file (.docx)")
+
+
+def parse(text: str) -> list[Passage]:
+    text = text.lstrip("\ufeff")
+    refuse_markup(text)
     if (passages := whisper.read(text)) is not None:
         if len(passages) > MAX_LINES:
             raise BadInput(f"a transcript may have {MAX_LINES:,} segments at most")
