@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from aime_appliance.errors import BadInput
 from aime_appliance.library.item import Item
 from aime_appliance.library.listing import listed
-from aime_appliance.records import Passage, Transcript
+from aime_appliance.records import STUDIES, Passage, Transcript
 from aime_appliance.reports import formats, transcripts
 from aime_appliance.reports import minutes as minutes_report
 from aime_appliance.reports.outline import About, dialogue
@@ -25,7 +25,6 @@ MEDIA_TYPES = {
     "vtt": "text/vtt; charset=utf-8",
     "rttm": "text/plain; charset=utf-8",
 }
-STUDIES = ("comparison", "crosscheck")  # their result stands in for minutes
 PARAGRAPH_LETTERS = 700
 
 

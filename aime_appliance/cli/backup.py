@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from aime_appliance.cli.group import aime
+from aime_appliance import config
 
 if TYPE_CHECKING:
     from aime_appliance.library.backup import Report
 
 
-@aime.command()
+@click.command()
 @click.argument("to", required=False)
 @click.option("--if-set", is_flag=True, help="Do nothing if no place is named or set.")
 def backup(to: str | None, if_set: bool) -> None:
@@ -18,7 +18,6 @@ def backup(to: str | None, if_set: bool) -> None:
 
     TO is a folder or USER@HOST:FOLDER, by default the setting backup_to. No item is ever deleted there.
     """
-    from aime_appliance import config
     from aime_appliance.library.backup import back_up
 
     settings = config.load()
@@ -26,14 +25,13 @@ def backup(to: str | None, if_set: bool) -> None:
         _tell(back_up(settings, to), "backed up")
 
 
-@aime.command()
+@click.command()
 @click.argument("source", metavar="[FROM]", required=False)
 def restore(source: str | None) -> None:
     """Bring back what a backup has and this library lacks.
 
     FROM is a folder or USER@HOST:FOLDER, by default the setting backup_to. Nothing here is replaced.
     """
-    from aime_appliance import config
     from aime_appliance.library.restore import restore
 
     _tell(restore(config.load(), source), "restored")

@@ -5,8 +5,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from aime_appliance.cli.group import aime
-
 if TYPE_CHECKING:
     from aime_appliance.config import Settings
     from aime_appliance.protocol.arbiter import Choice, TrialResult
@@ -15,7 +13,7 @@ LOWEST_USEFUL_MHZ = 1200  # below this the voltage falls no further
 COLUMNS = ["A76 cap", "Model", "Read tokens/s", "Written tokens/s", "Real-time factor", "Peak", "Note"]
 
 
-@aime.command()
+@click.command()
 @click.option("--seconds", type=click.FloatRange(0, 3600), default=30, help="Work this long for each row.")
 @click.option("--cap", "caps", type=int, multiple=True, metavar="MHZ", help="Measure at this A76 cap only.")
 def bench(seconds: float, caps: tuple[int, ...]) -> None:

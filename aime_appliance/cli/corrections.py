@@ -1,6 +1,5 @@
 """Putting an item right: `passages`, `fix`, `strike`, `summary` and `points`."""
 
-import json
 import re
 import sys
 from typing import Any
@@ -9,15 +8,17 @@ import click
 
 from aime_appliance import config
 from aime_appliance.cli import services
-from aime_appliance.cli.group import aime
+from aime_appliance.cli.groups import Listing
 from aime_appliance.cli.items import warn_of_copies
-from aime_appliance.cli.output import id_argument
+from aime_appliance.cli.options import id_argument, json_option, yes_option
+from aime_appliance.cli.output import print_json, tell
 from aime_appliance.errors import BadInput, NotFound
 from aime_appliance.library.item import Item
 from aime_appliance.library.items import Library
 from aime_appliance.protocol import corrections as asked
-from aime_appliance.protocol.corrections import EVERY_SECTION, Section, finding_key, passage_key
-from aime_appliance.records import Finding, Passage, Todo
+from aime_appliance.protocol.corrections import EVERY_SECTION, Section, finding_key, findings_of, passage_key
+from aime_appliance.protocol.knowledge import Fact
+from aime_appliance.records import STUDIES, Finding, Passage, Todo
 from aime_appliance.reports.outline import place
 from aime_appliance.reports.words import words_in
 
@@ -35,9 +36,16 @@ def item_of(number: int) -> Item:
 
 
 def passages_of(item: Item) -> list[Passage]:
+    if item.origin.kind in STUDIES:
+        raise BadInput(f"item {item.id} is a {item.origin.kind}, not a meeting or a document")
     if not (transcript := item.transcript.read()):
         raise BadInput(f"item {item.id} has no transcript yet")
     return transcript.passages
+
+
+def todo_line(todo: Todo | Fact) -> str:
+    facts = ", ".join(filter(None, [todo.owner, todo.due]))
+    return f"[{'x' if todo.done else ' '}] {todo.text}" + (f" ({facts})" if facts else "")
 
 
 def send(*corrections: asked.Correction) -> None:
@@ -47,17 +55,20 @@ def send(*corrections: asked.Correction) -> None:
             asked.correct(settings, correction)
 
 
-@aime.command("passages")
+@click.command("passages")
 @id_argument
 @click.argument("words", nargs=-1)
 def list_passages(number: int, words: tuple[str, ...]) -> None:
     """Number the passages for 'fix' and 'strike': all, or those with WORDS."""
-    for count, passage in enumerate(passages_of(item_of(number)), 1):
-        if all(word.casefold() in passage.text.casefold() for word in words):
-            click.echo(_passage_line(count, passage))
+    lines = [
+        _passage_line(count, passage)
+        for count, passage in enumerate(passages_of(item_of(number)), 1)
+        if all(word.casefold() in passage.text.casefold() for word in words)
+    ]
+    click.echo("\n".join(lines) or "Nothing was found.")
 
 
-@aime.command()
+@click.command()
 @id_argument
 @click.argument("passage", metavar="N", type=int)
 @click.argument("text", required=False)
@@ -70,10 +81,10 @@ def fix(number: int, passage: int, text: str | None, speaker: str | None) -> Non
     _send_and_tell(asked.FixPassage(number, passage_key(old), text, speaker))
 
 
-@aime.command()
+@click.command()
 @id_argument
 @click.argument("passages", metavar="N[-M]...", nargs=-1, required=True)
-@click.option("-y", "--yes", is_flag=True, help="Do not ask.")
+@yes_option
 def strike(number: int, passages: tuple[str, ...], yes: bool) -> None:
     """Remove passages for good: from the audio, the transcript, the minutes and the search."""
     item = item_of(number)
@@ -83,14 +94,14 @@ def strike(number: int, passages: tuple[str, ...], yes: bool) -> None:
     if not yes:
         click.echo("\n".join(_passage_line(count, passage) for count, passage in chosen.items()), err=True)
     if item.origin.kind in ("audio", "transcript"):
-        click.echo(f"aime: the file that was imported, {item.origin.name!r}, is yours to delete", err=True)
+        tell(f"the file that was imported, {item.origin.name!r}, is yours to delete")
     warn_of_copies(config.load(), item)
     if not yes:
         click.confirm(f"Strike {'this' if len(chosen) == 1 else 'these'} for good?", abort=True, err=True)
     _send_and_tell(asked.Strike(number, [passage_key(passage) for passage in chosen.values()]))
 
 
-@aime.command()
+@click.command()
 @id_argument
 @click.option("--title", metavar="TEXT")
 @click.option("--overview", metavar="TEXT")
@@ -101,25 +112,23 @@ def summary(number: int, title: str | None, overview: str | None) -> None:
     send(asked.EditSummary(number, title, overview))
 
 
-@aime.group()
+@click.group(cls=Listing)
 def points() -> None:
     """List, add, edit, tick off and delete what the minutes say."""
 
 
 @points.command("list")
 @id_argument
-@click.option("--json", "as_json", is_flag=True, help="Print an array for scripts.")
+@json_option
 def list_points(number: int, as_json: bool) -> None:
     """Number the points of the minutes."""
     found = _points(number)
     if as_json:
         rows = [{"number": n, "list": section, "text": f.text} for n, (section, f) in enumerate(found, 1)]
-        return click.echo(json.dumps(rows, ensure_ascii=False))
+        return print_json(rows)
     for count, (section, finding) in enumerate(found, 1):
-        name, text = next(name for name in LISTS if LISTS[name] == section), finding.text
-        if isinstance(finding, Todo):
-            facts = ", ".join(filter(None, [finding.owner, finding.due]))
-            text = f"[{'x' if finding.done else ' '}] {text}" + (f" ({facts})" if facts else "")
+        name = next(name for name in LISTS if LISTS[name] == section)
+        text = todo_line(finding) if isinstance(finding, Todo) else finding.text
         click.echo(f"{count:4}  {name:14}  {text}")
     return None
 
@@ -177,11 +186,11 @@ def _send_and_tell(correction: asked.Correction) -> None:
     if not before or not (after := item.minutes.read()):
         return
     changed = [name for name in ("title", "overview") if getattr(before, name) != getattr(after, name)]
-    if count := sum(f not in getattr(after, s) for s in EVERY_SECTION for f in getattr(before, s)):
+    if count := sum(finding not in getattr(after, section) for section, finding in findings_of(before)):
         changed.append(f"{count} of the points")
     if changed:
         redo = f"'aime redo {item.id}' words the minutes afresh"
-        click.echo(f"aime: changed or removed with it: {', '.join(changed)}; {redo}", err=True)
+        tell(f"changed or removed with it: {', '.join(changed)}; {redo}")
 
 
 def _passage_line(count: int, passage: Passage) -> str:
@@ -205,7 +214,7 @@ def _chosen(item: Item, ranges: tuple[str, ...]) -> dict[int, Passage]:
 def _points(number: int) -> list[tuple[Section, Finding]]:
     if not (minutes := item_of(number).minutes.read()):
         raise BadInput(f"item {number} has no minutes")
-    return [(section, finding) for section in EVERY_SECTION for finding in getattr(minutes, section)]
+    return list(findings_of(minutes))
 
 
 def _keys(number: int, chosen: tuple[int, ...]) -> list[str]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from aime_appliance.cli import services
+from aime_appliance.cli.output import tell
 from aime_appliance.config import Settings
 from aime_appliance.errors import BadInput
 from aime_appliance.records import Options
@@ -44,6 +45,6 @@ def _opened(file: Path, password: str | None) -> "PdfFile":
         except Locked as error:
             if not sys.stdin.isatty():
                 raise Locked(f"{error}: give it with --password, or in AIME_PDF_PASSWORD") from None
-            click.echo(f"aime: {error}", err=True)
+            tell(error)
             password = click.prompt("Password", hide_input=True, err=True)
     return PdfFile(file, password)

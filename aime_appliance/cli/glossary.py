@@ -1,29 +1,27 @@
 """`aime glossary`."""
 
 import click
-import msgspec
 
 from aime_appliance import config
-from aime_appliance.cli.group import aime
+from aime_appliance.cli.groups import Listing
+from aime_appliance.cli.options import json_option
+from aime_appliance.cli.output import print_json
 from aime_appliance.library.glossary import Glossary
 from aime_appliance.library.items import Library
 
 
-@aime.group("glossary", invoke_without_command=True)
-@click.pass_context
-def glossary_group(context: click.Context) -> None:
+@click.group("glossary", cls=Listing, no_args_is_help=False)
+def glossary_group() -> None:
     """Teach Aime names and terms that it mishears."""
-    if not context.invoked_subcommand:
-        context.invoke(list_terms)
 
 
 @glossary_group.command("list")
-@click.option("--json", "as_json", is_flag=True, help="Print an array for scripts.")
+@json_option
 def list_terms(as_json: bool) -> None:
     """List the terms with their sound-alikes."""
     terms = _glossary().terms()
     if as_json:
-        click.echo(msgspec.json.encode(terms))
+        print_json(terms)
     elif not terms:
         click.echo("The glossary is empty. 'aime glossary add TERM [SOUND-ALIKE]...' adds to it.")
     else:

@@ -1,6 +1,5 @@
 """The library: `list`, `show`, `cancel` and `delete`."""
 
-import json
 import sys
 import time
 from pathlib import Path
@@ -9,8 +8,8 @@ import click
 
 from aime_appliance import config, exports
 from aime_appliance.cli import services
-from aime_appliance.cli.group import aime
-from aime_appliance.cli.output import Output, format_option, id_argument, output_option
+from aime_appliance.cli.options import format_option, id_argument, json_option, output_option, yes_option
+from aime_appliance.cli.output import Output, plain, print_json, tell
 from aime_appliance.cli.waiting import checked
 from aime_appliance.config import Settings
 from aime_appliance.library.item import Item
@@ -18,45 +17,46 @@ from aime_appliance.library.items import Library
 from aime_appliance.library.listing import listed
 from aime_appliance.protocol import wire
 from aime_appliance.protocol.worker import Cancel, Delete
+from aime_appliance.records import STUDIES
 from aime_appliance.reports import minutes, transcripts
 from aime_appliance.reports.outline import clock
 
 SHOWN_FORMATS = tuple(dict.fromkeys(minutes.FORMATS + transcripts.FORMATS))
 
 
-@aime.command("list")
-@click.option("--json", "as_json", is_flag=True, help="Print an array for scripts.")
+@click.command("list")
+@json_option
 def list_items(as_json: bool) -> None:
     """List the library, newest first."""
     entries = [listed(item) for item in Library(config.load())]
     if as_json:
-        click.echo(json.dumps([entry._asdict() for entry in entries], ensure_ascii=False))
+        print_json([entry._asdict() for entry in entries])
     elif not entries:
         click.echo("The library is empty. 'aime process FILE' adds to it.")
     else:
         lines = [f"{'ID':>5}  {'Added':16}  {'Length':>8}  {'State':12}  Title"]
         for entry in entries:
             added = time.strftime("%Y-%m-%d %H:%M", time.localtime(entry.created)) if entry.created else ""
-            title = "".join(letter if letter.isprintable() else " " for letter in entry.title)
             length = clock(entry.seconds) if entry.seconds else ""
             error = f" ({entry.error})" if entry.error else ""
-            lines.append(f"{entry.id:5}  {added:16}  {length:>8}  {entry.state:12}  {title}{error}")
+            title = plain(entry.title + error)
+            lines.append(f"{entry.id:5}  {added:16}  {length:>8}  {entry.state:12}  {title}")
         click.echo("\n".join(lines))
 
 
-@aime.command()
+@click.command()
 @id_argument
 @format_option(SHOWN_FORMATS)
 @output_option
 @click.option("--transcript", is_flag=True, help="The transcript, although there are minutes.")
 @click.option("--reading", is_flag=True, help="The transcript as a dialogue to read, without fillers.")
 def show(number: int, form: str | None, output: Path | None, transcript: bool, reading: bool) -> None:
-    """Print an item's minutes, or its transcript while it has none."""
+    """Print or export an item's minutes or transcript."""
     result = Output(output, form, exports.READING_FORMATS if reading else SHOWN_FORMATS)
     item = Library(config.load())[number]
     status = item.status
     wants_minutes = not (transcript or reading) and result.form in minutes.FORMATS
-    if wants_minutes and listed(item).kind in exports.STUDIES:
+    if wants_minutes and listed(item).kind in STUDIES:
         checked(item, status)
         return result.minutes(item)
     if wants_minutes and (item.minutes.path.exists() or result.form in minutes.BINARY_FORMATS):
@@ -65,20 +65,20 @@ def show(number: int, form: str | None, output: Path | None, transcript: bool, r
         checked(item, status)
     elif wants_minutes and status.state != "done":
         reason = f" ({status.failure.message})" if status.failure else ""
-        click.echo(f"aime: item {number} is {status.state}{reason}; this is its transcript so far", err=True)
+        tell(f"item {number} is {status.state}{reason}; this is its transcript so far")
     return result.transcript(item, reading)
 
 
-@aime.command()
+@click.command()
 @id_argument
 def cancel(number: int) -> None:
     """Stop the work on an item. What is done is kept."""
     _tell_worker(Cancel(number))
 
 
-@aime.command()
+@click.command()
 @id_argument
-@click.option("-y", "--yes", is_flag=True, help="Do not ask.")
+@yes_option
 def delete(number: int, yes: bool) -> None:
     """Delete an item with its audio, transcript and minutes."""
     settings = config.load()
@@ -93,7 +93,7 @@ def warn_of_copies(settings: Settings, item: Item) -> None:
     from aime_appliance.library import copies
 
     for note in copies.remaining(settings, item):
-        click.echo(f"aime: {note}", err=True)
+        tell(note)
 
 
 def _tell_worker(request: Cancel | Delete) -> None:

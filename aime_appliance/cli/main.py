@@ -1,17 +1,73 @@
 """The entry point: the one place where an error becomes a line and an exit status."""
 
-import importlib
 import os
-import pkgutil
 import re
 import sys
 
-from aime_appliance import cli
-from aime_appliance.cli.group import aime
+import click
+
+from aime_appliance import __version__
+from aime_appliance.cli import (
+    backup,
+    bench,
+    clock,
+    corrections,
+    doctor,
+    glossary,
+    items,
+    models,
+    pair,
+    process,
+    record,
+    search,
+    serve,
+    settings,
+    speakers,
+    status,
+    studies,
+)
+from aime_appliance.cli.groups import Topics
+from aime_appliance.cli.output import tell
 from aime_appliance.errors import BadInput, explained
 
-for module in pkgutil.iter_modules(cli.__path__):
-    importlib.import_module(f"{cli.__name__}.{module.name}")
+# These modules import heavy ones only when a command runs.
+aime = Topics(
+    {
+        "Minutes": [process.process, process.transcribe, process.redo],
+        "Recording": [serve.serve, pair.pair, record.record, status.status],
+        "The library": [items.list_items, items.show, items.cancel, items.delete],
+        "Across meetings": [
+            search.search,
+            search.todos,
+            search.facts,
+            search.ask,
+            studies.compare,
+            studies.crosscheck,
+        ],
+        "Corrections": [
+            speakers.speakers_group,
+            corrections.list_passages,
+            corrections.fix,
+            corrections.strike,
+            corrections.points,
+            corrections.summary,
+            glossary.glossary_group,
+        ],
+        "Upkeep": [
+            settings.settings_group,
+            models.models,
+            doctor.doctor,
+            backup.backup,
+            backup.restore,
+            clock.clock,
+            bench.bench,
+        ],
+    },
+    help="Turn meetings into minutes, on this machine.",
+    epilog="An ID is a number from 'aime list', or 'last'. 'aime COMMAND --help' tells more.",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+click.version_option(__version__)(aime)
 
 
 def _check_encoding(arguments: list[str]) -> None:
@@ -28,5 +84,5 @@ def main() -> None:
         aime(prog_name="aime")
     except Exception as error:
         failure = explained(error)
-        print(f"aime: {failure}", file=sys.stderr)
+        tell(failure)
         sys.exit(failure.exit_status)

@@ -1,27 +1,24 @@
 """`aime models`: list, fetch and remove."""
 
-import json
 from pathlib import Path
 
 import click
 
-from aime_appliance.cli.group import aime
+from aime_appliance import config
+from aime_appliance.cli.groups import Listing
+from aime_appliance.cli.options import json_option
+from aime_appliance.cli.output import print_json
 
 
-@aime.group(invoke_without_command=True)
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-@click.pass_context
-def models(context: click.Context, as_json: bool) -> None:
+@click.group(cls=Listing, no_args_is_help=False)
+def models() -> None:
     """List, fetch and remove models."""
-    if context.invoked_subcommand is None:
-        context.invoke(list_models, as_json=as_json)
 
 
 @models.command("list")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 def list_models(as_json: bool) -> None:
     """Show each model's size, licence and state."""
-    from aime_appliance import config
     from aime_appliance.engines import catalogue, fetch
 
     settings = config.load()
@@ -38,7 +35,7 @@ def list_models(as_json: bool) -> None:
         for package in dict.fromkeys([*catalogue.packages(), *own])
     ]
     if as_json:
-        click.echo(json.dumps(rows, indent=2))
+        print_json(rows)
         return
     click.echo(f"{'MODEL':<19}{'ROLE':<13}{'SIZE':>8}  {'LICENCE':<16}STATE")
     for row in rows:
@@ -58,7 +55,6 @@ def list_models(as_json: bool) -> None:
 @click.option("--convert", is_flag=True, help="Convert the publisher's weights; take nothing ready-made.")
 def fetch_models(names: tuple[str, ...], drive: Path | None, convert: bool) -> None:
     """Fetch the models named, or else all that this machine needs."""
-    from aime_appliance import config
     from aime_appliance.engines import catalogue, fetch
 
     settings = config.load()
@@ -77,7 +73,6 @@ def fetch_models(names: tuple[str, ...], drive: Path | None, convert: bool) -> N
 @click.argument("names", nargs=-1, required=True)
 def remove_models(names: tuple[str, ...]) -> None:
     """Delete models, and any unfinished download of them."""
-    from aime_appliance import config
     from aime_appliance.engines import catalogue, store
 
     packages = [catalogue.named(name) for name in dict.fromkeys(names)]
@@ -89,6 +84,4 @@ def remove_models(names: tuple[str, ...]) -> None:
 @models.command("folder")
 def models_folder() -> None:
     """Print where the models are kept."""
-    from aime_appliance import config
-
     click.echo(config.load().models_folder)

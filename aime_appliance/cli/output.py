@@ -1,36 +1,34 @@
-"""Results on stdout, or in the file that `-o` names."""
+"""Results go to stdout, or to the file that `-o` names. All else goes to stderr."""
 
 import os
 import sys
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
 
 import click
 
 from aime_appliance import exports
 from aime_appliance.errors import BadInput
 from aime_appliance.library.item import Item
+from aime_appliance.records import Kind
 from aime_appliance.reports import minutes
+from aime_appliance.reports.formats import as_json
 
-F = TypeVar("F", bound=Callable[..., Any])
+TIMED_FORMATS = ("srt", "vtt", "rttm")
 # Other programs open a file by these endings, so it must hold what they promise.
 STRICT_ENDINGS = {"docx", "pdf", "json", "srt", "vtt", "rttm", "doc", "odt", "rtf", "html", "xlsx", "csv"}
 
-id_argument = click.argument("number", metavar="ID", type=click.IntRange(max=2**63 - 1, min=0))
-output_option = click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Write to this file instead of stdout.",
-)
+
+def tell(message: object) -> None:
+    click.echo(f"aime: {message}", err=True)
 
 
-def format_option(formats: tuple[str, ...]) -> Callable[[F], F]:
-    choice = click.Choice(formats, case_sensitive=False)
-    return click.option(
-        "--format", "form", type=choice, help=f"By default the ending of -o, or else {formats[0]}."
-    )
+def print_json(value: object) -> None:
+    click.echo(as_json(value), nl=False)
+
+
+def plain(text: str) -> str:
+    """What was said never steers the terminal."""
+    return text if text.isprintable() else "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 class Output:
@@ -53,18 +51,10 @@ class Output:
         if not path and self.form in minutes.BINARY_FORMATS and sys.stdout.isatty():
             raise BadInput(f"{self.form} is not for the terminal: name a file with -o")
 
-    def check_source(self, file: Path) -> None:
-        """Refuse a format with times for a text without any. Other faults are for the import to name."""
-        from aime_appliance.sources.kinds import kind_of
-        from aime_appliance.sources.transcripts import read
-
-        if self.form not in ("srt", "vtt", "rttm"):
-            return
-        try:
-            kind = kind_of(file)
-        except BadInput:
-            return
-        if kind == "document" or (kind == "transcript" and read(file)[0].start is None):
+    def check_source(self, file: Path, kind: Kind) -> None:
+        if self._path and self._path.exists() and self._path.samefile(file):
+            raise BadInput("-o names the input file, which would be overwritten")
+        if self.form in TIMED_FORMATS and not _has_times(file, kind):
             raise BadInput(f"{click.format_filename(file)} has no times, which {self.form} needs")
 
     def minutes(self, item: Item) -> None:
@@ -78,3 +68,9 @@ class Output:
             self._path.write_bytes(content)
         else:
             click.echo(content, nl=False)
+
+
+def _has_times(file: Path, kind: Kind) -> bool:
+    from aime_appliance.sources.transcripts import read
+
+    return read(file)[0].start is not None if kind == "transcript" else kind == "audio"

@@ -5,10 +5,9 @@ import time
 import click
 
 from aime_appliance import config
-from aime_appliance.cli.group import aime
 
 
-@aime.command()
+@click.command()
 @click.option("--token", is_flag=True, help="Print a token for 'Authorization: Bearer' instead.")
 @click.option("--name", default="API token", show_default=True, help="What to list that token as.")
 @click.option("--list", "listing", is_flag=True, help="List what is paired.")

@@ -10,17 +10,16 @@ from msgspec.structs import replace
 
 from aime_appliance import config
 from aime_appliance.cli import documents, services
-from aime_appliance.cli.group import aime
-from aime_appliance.cli.output import F, Output, format_option, id_argument, output_option
+from aime_appliance.cli.options import F, format_option, id_argument, output_option
+from aime_appliance.cli.output import Output, tell
 from aime_appliance.cli.waiting import wait_for
 from aime_appliance.config import Settings
-from aime_appliance.errors import BadInput
 from aime_appliance.library.item import Item
 from aime_appliance.library.items import Library
 from aime_appliance.protocol import wire
 from aime_appliance.protocol.models import Role
 from aime_appliance.protocol.worker import Redo
-from aime_appliance.records import Options, Status
+from aime_appliance.records import Kind, Options, Status
 from aime_appliance.reports import minutes, transcripts
 
 INCOMPLETE = 3
@@ -38,7 +37,7 @@ def _options(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
 
 speech_options = _options(
     click.option("--language", metavar="L", help="The spoken language, such as en, de or ru; or auto."),
-    click.option("--speakers", metavar="N", type=click.IntRange(1, 50), help="How many people speak."),
+    click.option("--speakers", metavar="N", type=int, help="How many people speak."),
 )
 deep_scan_option = click.option(
     "--deep-scan", is_flag=True, default=None, help="Show every page of a PDF to the vision model too."
@@ -73,17 +72,18 @@ minutes_options = _options(
 )
 
 
-@aime.command()
+@click.command()
 @click.argument("file", type=Path)
 @minutes_options
 @password_option
 def process(file: Path, form: str | None, output: Path | None, password: str | None, **options: Any) -> None:
     """Write the minutes of a recording, video or transcript, or a report on a PDF."""
     result = Output(output, form, minutes.FORMATS)
-    deliver(*imported(file, Options(**_given(options)), output, password), result)
+    item, status = imported(file, examined(file, result), Options(**_given(options)), password)
+    deliver(item, status, result)
 
 
-@aime.command()
+@click.command()
 @click.argument("file", type=Path)
 @format_option(transcripts.FORMATS)
 @output_option
@@ -95,14 +95,14 @@ def transcribe(
 ) -> None:
     """Write the transcript alone."""
     result = Output(output, form, transcripts.FORMATS)
-    result.check_source(file)
-    item, status = imported(file, Options(analyse=False, **_given(options)), output, password)
+    item, status = imported(file, examined(file, result), Options(analyse=False, **_given(options)), password)
     result.transcript(item)
+    tell(f"this is item {item.id}; 'aime redo {item.id}' writes its minutes")
     if status.incomplete:
         sys.exit(INCOMPLETE)
 
 
-@aime.command()
+@click.command()
 @id_argument
 @minutes_options
 def redo(number: int, form: str | None, output: Path | None, **changes: Any) -> None:
@@ -117,9 +117,7 @@ def redo(number: int, form: str | None, output: Path | None, **changes: Any) -> 
     if item.origin.kind == "document":
         documents.prepare(item.source, options, settings)
     prepare(options, settings, needs_speech=item.origin.kind in ("recording", "audio") and not heard)
-    fetches = item.origin.kind == "crosscheck" and settings.outside_sources
-    outside: tuple[wire.ServiceName, ...] = ("fetcher",) if fetches else ()
-    with services.running(settings, *outside, "arbiter", "worker") as running:
+    with services.running(settings, *services.for_any_item(settings)) as running:
         wire.call(settings, "worker", Redo(item.id, options))
         status = wait_for(item, settings, running)
     deliver(item, status, result)
@@ -129,14 +127,19 @@ def _given(options: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
 
-def imported(file: Path, options: Options, output: Path | None, password: str | None) -> tuple[Item, Status]:
+def examined(file: Path, result: Output) -> Kind:
+    from aime_appliance import intake
+
+    kind = intake.examine(file, click.format_filename(file))
+    result.check_source(file, kind)
+    return kind
+
+
+def imported(file: Path, kind: Kind, options: Options, password: str | None = None) -> tuple[Item, Status]:
     from aime_appliance import intake
 
     settings = config.load()
     options = intake.check(settings, options)
-    kind = intake.examine(file, click.format_filename(file))
-    if output and output.exists() and output.samefile(file):
-        raise BadInput("-o names the input file, which would be overwritten")
     if kind == "document":
         password = documents.prepare(file, options, settings, password)
     prepare(options, settings, needs_speech=kind == "audio")
@@ -144,7 +147,17 @@ def imported(file: Path, options: Options, output: Path | None, password: str | 
         item = intake.add(
             settings, file, click.format_filename(file.name), options, kind=kind, password=password
         )
+        if twin := finished_from(settings, item.origin.sha256):
+            command = "redo" if options.analyse and not twin.minutes.path.exists() else "show"
+            tell(f"item {twin.id} was made from this file already: 'aime {command} {twin.id}' is quicker")
         return item, wait_for(item, settings, running)
+
+
+def finished_from(settings: Settings, sha256: str | None) -> Item | None:
+    from aime_appliance import intake
+
+    imports = intake.made_from(Library(settings), sha256)
+    return next((item for item in imports if item.status.state == "done"), None)
 
 
 def prepare(options: Options, settings: Settings, needs_speech: bool) -> None:
@@ -160,10 +173,9 @@ def prepare(options: Options, settings: Settings, needs_speech: bool) -> None:
 
 def deliver(item: Item, status: Status, result: Output) -> None:
     result.minutes(item)
+    tell(f"this is item {item.id}; 'aime show {item.id} -o FILE.pdf' exports it, as does .docx or .md")
     if (written := item.minutes.read()) and written.pages and written.pages.unread:
-        print(
-            f"aime: some pages were not read; 'aime redo {item.id} --all-pages' reads them", file=sys.stderr
-        )
+        tell(f"some pages were not read; 'aime redo {item.id} --all-pages' reads them")
     if status.incomplete:
-        print(f"aime: a part was not analysed; 'aime redo {item.id}' tries again", file=sys.stderr)
+        tell(f"a part was not analysed; 'aime redo {item.id}' tries again")
         sys.exit(INCOMPLETE)

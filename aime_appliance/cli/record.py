@@ -1,20 +1,21 @@
 """`aime record`: the button, from the command line."""
 
 import time
-from typing import TYPE_CHECKING
 
 import click
 
-from aime_appliance.cli.group import aime
-
-if TYPE_CHECKING:
-    from aime_appliance.protocol.recorder import RecorderStatus
-    from aime_appliance.protocol.wire import Request
+from aime_appliance import config
+from aime_appliance.errors import Unavailable
+from aime_appliance.library.items import Library
+from aime_appliance.library.recording import Recording
+from aime_appliance.protocol import wire
+from aime_appliance.protocol.recorder import GetStatus, Mark, Pause, RecorderStatus, Resume, Start, Stop
+from aime_appliance.reports.outline import clock
 
 RESTART_WAIT_SECONDS = 15
 
 
-@aime.group()
+@click.group()
 def record() -> None:
     """Start, stop, pause, resume or mark a recording."""
 
@@ -22,16 +23,12 @@ def record() -> None:
 @record.command()
 def start() -> None:
     """Start recording and print the meeting's id. Within 5 s of a stop, continue that meeting."""
-    from aime_appliance.protocol.recorder import Start
-
     click.echo(_ask(Start()).id)
 
 
 @record.command()
 def stop() -> None:
     """Stop recording. This returns once the audio is safe on the disk."""
-    from aime_appliance.protocol.recorder import GetStatus, Stop
-
     before = _ask(GetStatus(), warn=False)
     _report(_ask(Stop()), "stopped" if before.state != "ready" else None)
 
@@ -39,35 +36,23 @@ def stop() -> None:
 @record.command()
 def pause() -> None:
     """Turn the microphone off, and keep the meeting open."""
-    from aime_appliance.protocol.recorder import Pause
-
     _report(_ask(Pause()), "paused")
 
 
 @record.command()
 def resume() -> None:
     """Go on after a pause."""
-    from aime_appliance.protocol.recorder import Resume
-
     _report(_ask(Resume()), "resumed")
 
 
 @record.command()
 def mark() -> None:
     """Mark this moment as important."""
-    from aime_appliance.protocol.recorder import Mark
-
     _report(_ask(Mark()), "marked")
 
 
-def _ask(request: "Request[RecorderStatus]", warn: bool = True) -> "RecorderStatus":
+def _ask(request: wire.Request[RecorderStatus], warn: bool = True) -> RecorderStatus:
     """A recorder that died in a meeting is about to come back and go on, so it must still get the request."""
-    from aime_appliance import config
-    from aime_appliance.errors import Unavailable
-    from aime_appliance.library.items import Library
-    from aime_appliance.library.recording import Recording
-    from aime_appliance.protocol import wire
-
     settings = config.load()
     deadline = time.monotonic() + RESTART_WAIT_SECONDS
     while True:
@@ -83,8 +68,6 @@ def _ask(request: "Request[RecorderStatus]", warn: bool = True) -> "RecorderStat
     return status
 
 
-def _report(status: "RecorderStatus", done: str | None) -> None:
-    from aime_appliance.reports.outline import clock
-
+def _report(status: RecorderStatus, done: str | None) -> None:
     text = f"meeting {status.id} {done} at {clock(status.seconds)}" if done else "nothing is being recorded"
     click.echo(text, err=True)

@@ -12,7 +12,7 @@ import click
 
 from aime_appliance import config
 from aime_appliance.cli import services
-from aime_appliance.cli.group import aime
+from aime_appliance.cli.output import tell
 from aime_appliance.errors import AimeError, Unavailable
 from aime_appliance.protocol import wire
 from aime_appliance.protocol.recorder import Stop
@@ -21,7 +21,7 @@ from aime_appliance.protocol.web import INVITATION_MINUTES, Invite
 RETRY_SECONDS = 5
 
 
-@aime.command()
+@click.command()
 @click.option("--port", metavar="N", type=click.IntRange(1, 65535), help="Of the page, on 127.0.0.1.")
 def serve(port: int | None) -> None:
     """Run the recorder, the worker, the arbiter and the page until Ctrl-C."""
@@ -35,10 +35,9 @@ def serve(port: int | None) -> None:
     hangs_up = [] if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN else [signal.SIGHUP]  # not under nohup
     for ending in (signal.SIGINT, signal.SIGTERM, *hangs_up):
         signal.signal(ending, signal.default_int_handler)
-    outside: tuple[wire.ServiceName, ...] = ("fetcher",) if settings.outside_sources else ()
     with (
         suppress(KeyboardInterrupt),
-        services.running(settings, *outside, "recorder", "arbiter", "worker", quiet=False) as running,
+        services.running(settings, "recorder", *services.for_any_item(settings), quiet=False) as running,
     ):
         try:
             running.add("web")  # last, so that an open page means that all are ready
@@ -56,7 +55,7 @@ def _revive(running: services.Services) -> None:
     try:
         running.keep_running()
     except Unavailable as error:
-        click.echo(f"aime: {error}; trying again", err=True)
+        tell(f"{error}; trying again")
         time.sleep(RETRY_SECONDS)
 
 
@@ -95,4 +94,4 @@ def _fetch_models(settings: config.Settings) -> None:
     try:
         fetch.ensure(fetch.ROLES, settings)
     except AimeError as error:
-        click.echo(f"aime: {error}. Recording works all the same.", err=True)
+        tell(f"{error}. Recording works all the same.")

@@ -31,6 +31,10 @@ def answers(settings: Settings, name: ServiceName) -> bool:
     return True
 
 
+def for_any_item(settings: Settings) -> tuple[ServiceName, ...]:
+    return ("fetcher", "arbiter", "worker") if settings.outside_sources else ("arbiter", "worker")
+
+
 class Services:
     def __init__(self, settings: Settings, names: Sequence[ServiceName], log: IO[bytes] | None) -> None:
         self._settings, self._names, self._log = settings, list(names), log

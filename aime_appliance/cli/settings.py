@@ -2,22 +2,19 @@
 
 import json
 import os
-import re
 from pathlib import Path
 
 import click
 from msgspec.structs import replace
 
 from aime_appliance import config, files
-from aime_appliance.cli.group import aime
 from aime_appliance.errors import BadInput
-from aime_appliance.records import Options
 
 SECRETS = ("llm_key", "vision_key", "search_key")
-setting_name = click.argument("name", metavar="NAME", type=click.Choice(config.NAMES, case_sensitive=False))
+setting_name = click.argument("name", type=lambda typed: config.known(files.spelled(typed)))
 
 
-@aime.group("config", invoke_without_command=True)
+@click.group("config", invoke_without_command=True)
 @click.pass_context
 def settings_group(context: click.Context) -> None:
     """Show or change the settings."""
@@ -35,31 +32,29 @@ def settings_group(context: click.Context) -> None:
 @setting_name
 def get_setting(name: str) -> None:
     """Print one value."""
-    click.echo(getattr(config.load(), name))
+    value = getattr(config.load(), name)
+    click.echo(value if isinstance(value, str) else json.dumps(value))
 
 
 @settings_group.command("set")
 @setting_name
 @click.argument("value")
 def set_setting(name: str, value: str) -> None:
-    """Save one value. Running services take it up when they are restarted."""
+    """Save one value. It holds from the next item on, or from the next start of the services."""
     config.save(name, _usable(name, value) if value else value)
 
 
 @settings_group.command("unset")
-@click.argument("name", type=str.lower)
+@click.argument("name", type=files.spelled)
 def unset_setting(name: str) -> None:
     """Go back to the default."""
     # A mistyped name in the file stops every other command, so this one must be able to remove it.
-    saved = files.read_text(config.path()) if config.path().exists() else ""
-    if name not in config.NAMES and not re.search(rf"(?im)^\W*{re.escape(name)}[\"' \t]*[=\]]", saved):
-        raise BadInput(f"there is no setting '{name}': 'aime config' lists them")
-    config.save(name, None)
+    config.save(name if name in config.saved() else config.known(name), None)
 
 
 def _usable(name: str, value: str) -> str:
     """Try a value now as its reader will, which may be a service with nobody to tell."""
-    from aime_appliance import intake
+    from aime_appliance.analysis import preset
     from aime_appliance.board import thermal
     from aime_appliance.engines import catalogue, llm_url
     from aime_appliance.library import destination
@@ -74,7 +69,7 @@ def _usable(name: str, value: str) -> str:
         case "cooling":
             thermal.load(replace(defaults, cooling=value))
         case "preset":
-            intake.check(defaults, Options(preset=value.lower()))
+            return preset.load(value, defaults.presets_folder).name
         case "backup_to":
             destination.parse(value)
         case "llm" | "voice_model" if name == "voice_model" or value.lower().endswith((".gguf", ".rkllm")):

@@ -1,40 +1,37 @@
 """`aime speakers`: names in one item, and voices that are remembered across items."""
 
-import json
-
 import click
 
 from aime_appliance import config
 from aime_appliance.cli.corrections import item_of, passages_of, send
-from aime_appliance.cli.group import aime
-from aime_appliance.cli.output import id_argument
+from aime_appliance.cli.groups import Listing
+from aime_appliance.cli.options import id_argument, item_id, json_option
+from aime_appliance.cli.output import print_json
 from aime_appliance.errors import NotFound
 from aime_appliance.library.items import Library
 from aime_appliance.library.voices import Voices
 from aime_appliance.protocol.corrections import RememberVoice, RenameSpeaker
+from aime_appliance.records import speakers_of
 from aime_appliance.reports.outline import clock
 
 SHOWN_LETTERS = 70
 
 
-@aime.group("speakers", invoke_without_command=True)
-@click.pass_context
-def speakers_group(context: click.Context) -> None:
+@click.group("speakers", cls=Listing, no_args_is_help=False)
+def speakers_group() -> None:
     """Name and merge speakers, and remember or forget their voices."""
-    if not context.invoked_subcommand:
-        context.invoke(list_speakers)
 
 
 @speakers_group.command("list")
-@click.argument("number", metavar="[ID]", type=int, required=False)
-@click.option("--json", "as_json", is_flag=True, help="Print an array for scripts.")
+@click.argument("number", metavar="[ID]", type=item_id, required=False)
+@json_option
 def list_speakers(number: int | None, as_json: bool) -> None:
     """List the remembered voices, or the speakers of an item."""
     if number is not None:
         return _list_of_item(number, as_json)
     names = Voices(Library(config.load())).names()
     none = "No voice is remembered. 'aime speakers remember ID NAME' adds one."
-    return click.echo(json.dumps(names, ensure_ascii=False) if as_json else "\n".join(names) or none)
+    return print_json(names) if as_json else click.echo("\n".join(names) or none)
 
 
 @speakers_group.command()
@@ -73,7 +70,7 @@ def forget(name: str) -> None:
 
 
 def _speaker(number: int, typed: str) -> str:
-    known = list(dict.fromkeys(p.speaker for p in passages_of(item_of(number)) if p.speaker))
+    known = speakers_of(passages_of(item_of(number)))
     by_case = {name.casefold(): name for name in known}
     wanted = " ".join(typed.split()).casefold()
     if found := typed if typed in known else by_case.get(wanted) or by_case.get(f"speaker {wanted}"):
@@ -84,13 +81,16 @@ def _speaker(number: int, typed: str) -> str:
 def _list_of_item(number: int, as_json: bool) -> None:
     passages = passages_of(item_of(number))
     rows = []
-    for name in dict.fromkeys(passage.speaker for passage in passages if passage.speaker):
+    for name in speakers_of(passages):
         own = [passage for passage in passages if passage.speaker == name]
         seconds = round(sum((passage.end or 0) - (passage.start or 0) for passage in own), 1)
         rows.append({"name": name, "passages": len(own), "seconds": seconds or None})
         if not as_json:
             longest = max((passage.text for passage in own), key=len)
             shown = longest[:SHOWN_LETTERS] + "…" * (len(longest) > SHOWN_LETTERS)
-            click.echo(f"{name:20}  {clock(seconds) if seconds else len(own):>7}  {shown}")
+            share = clock(seconds) if seconds else f"{len(own)} passage{'s' * (len(own) > 1)}"
+            click.echo(f"{name:20}  {share:>12}  {shown}")
     if as_json:
-        click.echo(json.dumps(rows, ensure_ascii=False))
+        print_json(rows)
+    elif not rows:
+        click.echo(f"Item {number} has no speakers.")

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from aime_appliance import errors
+from aime_appliance.cli.output import tell
 from aime_appliance.cli.services import Services
 from aime_appliance.config import Settings
 from aime_appliance.errors import AimeError, Cancelled, Unavailable
@@ -37,7 +38,7 @@ def wait_for(item: Item, settings: Settings, services: Services) -> Status:
     if not item.folder.exists():
         raise Cancelled(f"item {item.id} was deleted")
     for notice in status.notices:
-        print(f"aime: {notice}", file=sys.stderr)
+        tell(notice)
     return checked(item, status)
 
 

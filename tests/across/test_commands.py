@@ -75,7 +75,7 @@ def test_search_todos_and_facts_as_people_and_scripts_read_them(library):
         "  To-dos, line 1: pay the rent",
         "  Anna, line 1: I will  [2Jpay the rent.",
     ]
-    assert run("todos", "--owner", "anna").splitlines()[1:] == ["  [ ] pay the rent (Anna)"]
+    assert run("todos", "--owner", "anna").splitlines()[1:] == ["    1  [ ] pay the rent (Anna)"]
     (fact,) = data("facts", "re", "--tag", "todo")
     assert f"{fact['id']}  pay the rent  [todo, open]" in run("facts")
     assert "1  item 1: Spring" in run("facts", "--stats")
