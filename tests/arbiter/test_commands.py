@@ -1,7 +1,8 @@
 import pytest
 from msgspec.structs import replace
 
-from aime_appliance.cli import bench, npu_checks, probe
+from aime_appliance.cli import bench, probe
+from aime_appliance.cli.doctor import rock
 from aime_appliance.engines import catalogue
 from aime_appliance.protocol.arbiter import Choice, TrialResult
 from tests.arbiter.rig import arbiter
@@ -74,8 +75,8 @@ def test_doctor_names_each_npu_model_that_fails(home, settings, board):
     board.write("sys/module/rknpu/version", "0.9.6")
     with arbiter(home, board):
         (home / "broken-npu-whisper").touch()
-        results = list(npu_checks.checks(replace(settings, sysroot=str(board.root))))
-    assert [passed for passed, _ in results] == [False, False, False, True]
+        results = list(rock.board(replace(settings, sysroot=str(board.root))))
+    assert [verdict for verdict, _ in results] == ["FAIL", "FAIL", "FAIL", "ok"]
     for (_, text), cause in zip(
         results, ["0.9.6", "npu-llm gave a wrong", "bad magic", "45 °C"], strict=True
     ):
@@ -85,12 +86,12 @@ def test_doctor_names_each_npu_model_that_fails(home, settings, board):
 def test_doctor_does_not_wait_for_a_halted_board(home, settings, board):
     board.heat(95)
     with arbiter(home, board):
-        ((passed, text),) = npu_checks.checks(replace(settings, sysroot=str(board.root)))
-    assert (passed, "too hot" in text) == (False, True)
+        ((verdict, text),) = rock.board(replace(settings, sysroot=str(board.root)))
+    assert (verdict, "too hot" in text) == ("FAIL", True)
 
 
 def test_doctor_has_nothing_to_say_off_the_board(settings):
-    assert list(npu_checks.checks(settings)) == []
+    assert list(rock.board(settings)) == []
 
 
 @pytest.mark.models

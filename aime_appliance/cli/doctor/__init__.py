@@ -5,14 +5,12 @@ from typing import Literal
 
 import click
 
-from aime_appliance.cli.group import aime
-
 Verdict = Literal["ok", "note", "FAIL"]
 Findings = Iterator[tuple[Verdict, str]]
 COLOURS = {"ok": "green", "note": "yellow", "FAIL": "red"}
 
 
-@aime.command()
+@click.command()
 def doctor() -> None:
     """Check microphone, button, disk, clock, models and units, and name the fix for each failure."""
     from aime_appliance import config

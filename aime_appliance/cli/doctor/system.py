@@ -10,8 +10,8 @@ from pathlib import Path
 
 from aime_appliance import config, files
 from aime_appliance.board import wallclock
-from aime_appliance.cli import npu_checks
 from aime_appliance.cli.doctor import Findings
+from aime_appliance.cli.doctor.rock import board
 from aime_appliance.config import Settings
 from aime_appliance.engines import catalogue, fetch, llm_url, tesseract
 from aime_appliance.errors import AimeError, Damaged, explained
@@ -68,7 +68,8 @@ def backup(settings: Settings) -> Findings:
     library = Library(settings)
     last = backups.history(library).read()
     if not (last and last.finished):
-        yield "note", "none yet: run 'aime backup FOLDER' with a folder on another disk"
+        command = "sudo /opt/aime/current/scripts/backup" if has_units(settings) else "aime backup"
+        yield "note", f"none yet: run '{command} FOLDER' with a folder on another disk"
     elif settings.backup_to and (days := (time.time() - last.finished) / DAY) > 2:
         yield "FAIL", f"the last one is {days:.0f} days old: run 'aime backup' to see why"
     else:
@@ -105,11 +106,6 @@ def ocr(settings: Settings) -> Findings:
         yield "FAIL" if has_units(settings) else "note", f"scanned pages cannot be read: {fix}"
     else:
         yield "ok", "Tesseract reads English, German and Russian"
-
-
-def board(settings: Settings) -> Findings:
-    for passed, text in npu_checks.checks(settings):
-        yield "ok" if passed else "FAIL", text
 
 
 def units(settings: Settings) -> Findings:
