@@ -1,6 +1,5 @@
 """Restoring only ever adds: items, terms, presets and settings that are here already stay as they are."""
 
-import tomllib
 from contextlib import suppress
 from pathlib import Path
 
@@ -30,7 +29,7 @@ def restore(settings: Settings, named: str | None = None) -> Report:
                 _merge_glossary(Glossary(library), folder, report)
                 _merge_presets(folder / PRESETS, settings.presets_folder)
                 _merge_settings(folder / config.path().name, report)
-            except (AimeError, tomllib.TOMLDecodeError) as error:
+            except AimeError as error:
                 report.problems.append(f"not all settings could be restored: {error}")
     return report
 
@@ -102,17 +101,13 @@ def _merge_presets(saved: Path, ours: Path) -> None:
 def _merge_settings(saved: Path, report: Report) -> None:
     if not saved.exists():
         return
-    theirs = _values(saved)
+    theirs = files.read_toml(saved)
     if not config.path().exists():
         files.write(config.path(), saved.read_bytes())
         return
-    ours = _values(config.path())
+    ours = files.read_toml(config.path())
     for name, value in theirs.items():
         if name not in ours:
             config.save(name, str(value))
         elif ours[name] != value:
             report.notes.append(f"the setting '{name}' differs in the backup and was kept as it is here")
-
-
-def _values(path: Path) -> dict[str, object]:
-    return {name.lower(): value for name, value in tomllib.loads(files.read_text(path)).items()}

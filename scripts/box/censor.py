@@ -13,7 +13,7 @@ HARMLESS = re.compile(
     r"recogniser|(output_)?language|llm|llm_context|threads|cooling|mic|button_\w+|led|port|models"
     r"|lan|https_port|outside_sources|\w+_(mb|days|minutes|hours)"
 )
-SETTING = re.compile(r"""^\s*["']?(\w+)["']?\s*=\s*("[^"]*"|'[^']*'|\S*)""", re.MULTILINE)
+SETTING = re.compile(r"""^\s*["']?([\w-]+)["']?\s*=\s*("[^"]*"|'[^']*'|\S*)""", re.MULTILINE)
 CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
 
 
@@ -21,7 +21,8 @@ def settings(home: Path) -> list[tuple[str, str]]:
     """Read line by line, so that a file with a mistake in it still gives up its secrets."""
     path = home / "config.toml"
     text = path.read_bytes().replace(b"\0", b"").decode(errors="ignore") if path.exists() else ""
-    return [(name.lower(), value.strip("\"'")) for name, value in SETTING.findall(text.lstrip("\ufeff"))]
+    found = SETTING.findall(text.lstrip("\ufeff"))
+    return [(name.lower().replace("-", "_"), value.strip("\"'")) for name, value in found]
 
 
 def field(path: Path, name: str) -> str:

@@ -1,7 +1,6 @@
 """Cooling profiles. They lie in the package, so that an installed wheel has them."""
 
 import re
-import tomllib
 from pathlib import Path
 from typing import Annotated
 
@@ -34,9 +33,8 @@ def load(settings: Settings) -> Profile:
 
 def read(path: Path) -> Profile:
     try:
-        values = {name.lower(): value for name, value in tomllib.loads(files.read_text(path)).items()}
-        return msgspec.convert(values, Profile, strict=False)
+        return msgspec.convert(files.read_toml(path), Profile, strict=False)
     except OSError as error:
         raise BadInput(str(explained(error))) from None
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+    except msgspec.ValidationError as error:
         raise BadInput(f"{path}: {str(error).replace('$.', '')}") from None
