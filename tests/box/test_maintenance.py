@@ -35,6 +35,12 @@ def test_the_hotspot_is_wpa2_with_a_password_of_its_own(box):
     assert hotspot_security(box)["psk"] != security["psk"]
 
 
+def test_a_hotspot_that_is_still_starting_and_then_fails_is_an_error_and_is_removed(box):
+    box.steer(adapters="wifi\n", connections="aime-hotspot:activating\n", failing="nmcli connection up")
+    assert "could not start" in box.run("hotspot", "on", status=1)
+    assert not box.files()
+
+
 def test_a_board_without_wifi_gets_no_hotspot(box):
     box.steer(adapters="ethernet\n")
     assert "no Wi-Fi adapter" in box.run("hotspot", "on", status=1)
@@ -63,6 +69,14 @@ def test_backup_wipe_restore(installed, item):
     assert "name a folder" in installed.run("backup", status=2)
 
 
+def test_a_new_place_that_fails_leaves_the_hourly_backup_where_it_was(installed, item):
+    old, new = (installed.put(f"mnt/{name}/other").parent for name in ("old", "new"))
+    installed.run("backup", old)
+    installed.steer(failing="start aime-backup.service")
+    assert f"stays at {old}" in installed.run("backup", new, status=1)
+    assert config.load().backup_to == str(old)
+
+
 @pytest.mark.parametrize("place", ["/tmp/backup", "smb://nas/backup"])
 def test_a_place_that_the_hourly_backup_cannot_reach_is_refused(installed, place):
     installed.run("backup", place, status=2)
@@ -72,7 +86,7 @@ def test_a_place_that_the_hourly_backup_cannot_reach_is_refused(installed, place
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_the_support_bundle_holds_nothing_private(installed, item, encoding):
     config.path().write_text(
-        'LLM_KEY="sk-hush" # mine\r\nbackup_to = \'anna@nas:aime\'\ncooling = "fan"\nbroken line', encoding
+        'LLM-KEY="sk-hush" # mine\r\nbackup_to = \'anna@nas:aime\'\ncooling = "fan"\nbroken line', encoding
     )
     installed.steer(
         journal="cannot read Merger with Acme.txt; Selling the Übersee plant; key sk-hush refused; "
