@@ -35,6 +35,6 @@ def remaining(settings: Settings, item: Item) -> list[str]:
 
 
 def _digest(item: Item) -> str | None:
-    with suppress(Damaged):
+    with suppress(Damaged, OSError):
         return item.origin.sha256
     return None

@@ -23,7 +23,7 @@ def listed(item: Item) -> Entry:
     error = status.failure.message if status.failure else None
     try:
         origin = item.origin
-    except Damaged:
+    except (Damaged, OSError):
         return Entry(item.id, f"Item {item.id}", None, status.state, None, error)
     seconds, state = status.seconds, status.state
     if origin.kind == "recording" and seconds is None:

@@ -113,7 +113,7 @@ def _add(library: Library, kind: Kind, name: str, order: Order) -> Item:
     """The same order again goes on with the one that was broken off."""
     digest = hashlib.sha256(msgspec.json.encode(order)).hexdigest()
     for item in library:
-        with suppress(Damaged):
+        with suppress(Damaged, OSError):
             if item.origin.sha256 == digest and item.status.state not in FINAL_STATES:
                 return item
     with library.scratch() as draft:

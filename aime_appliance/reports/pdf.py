@@ -1,6 +1,7 @@
 """A report as a PDF, with a font of its own that has Latin, Cyrillic and Greek letters."""
 
 import unicodedata
+from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
@@ -54,6 +55,7 @@ def render(blocks: list[Block], language: str) -> bytes:
 class _Report(FPDF):
     def __init__(self, title: str, language: str) -> None:
         super().__init__(format="A4")
+        self._widths: dict[Look, dict[str, float]] = {}
         self.set_title(title)
         self.set_creator("Aime")
         self.set_lang(language)
@@ -99,11 +101,30 @@ class _Report(FPDF):
 
     def _paragraph(self, text: str, look: Look) -> None:
         self._wear(look)
-        self.set_x(MARGIN_MM + look.indent_mm)
-        self.multi_cell(0, look.line_mm, self._drawable(text), align="L", new_x="LMARGIN", new_y="NEXT")
+        room = self.epw - look.indent_mm
+        for line, width in self._lines(self._drawable(text), look, room):
+            self.set_x(MARGIN_MM + look.indent_mm)
+            draw = self.cell if width <= room else self.multi_cell
+            draw(0, look.line_mm, line, align="L", new_x="LMARGIN", new_y="NEXT")
+
+    def _lines(self, text: str, look: Look, room: float) -> Iterator[tuple[str, float]]:
+        """Broken at spaces. fpdf2 does that letter by letter, at twice the cost of all else."""
+        widths = self._widths.setdefault(look, {" ": self.get_string_width(" ")})
+        line, used = list[str](), -widths[" "]
+        for word in text.split(" "):
+            if word not in widths:
+                widths[word] = self.get_string_width(word)
+            if line and used + widths[" "] + widths[word] > room:
+                yield " ".join(line), used
+                line, used = [], -widths[" "]
+            line.append(word)
+            used += widths[" "] + widths[word]
+        yield " ".join(line), used
 
     def _drawable(self, text: str) -> str:
         """A missing emoji leaves a box. A missing letter would falsify the text."""
+        if text.isascii():
+            return text
         if self._lacking(text) and SYMBOLS.exists() and "symbols" not in self.fonts:
             self.add_font("symbols", "", SYMBOLS)
             self.set_fallback_fonts(["symbols"], exact_match=False)

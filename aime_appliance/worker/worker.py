@@ -14,7 +14,7 @@ from aime_appliance.library import changes
 from aime_appliance.library.index import Index
 from aime_appliance.library.item import Item
 from aime_appliance.library.items import Library
-from aime_appliance.protocol.corrections import Correction, DeleteFinding, Strike
+from aime_appliance.protocol.corrections import Correction, DeleteFinding, Strike, finding_with
 from aime_appliance.protocol.knowledge import Ask
 from aime_appliance.protocol.worker import Cancel, Delete, Jobs, Redo
 from aime_appliance.records import FINAL_STATES, Status
@@ -70,8 +70,8 @@ class Worker:
             item.status_file.write(Status(title=status.title, seconds=status.seconds))
 
     def correct(self, request: Correction) -> None:
-        scrub = isinstance(request, Strike | DeleteFinding)
         with self.queue.halted(request.id) as item, files.locked(item.lock):
+            scrub = _leaves_no_copy(item, request)
             desk.commit(self._library, item, request)
             changes.settle(item, partial(self._index.update, scrub=scrub))
 
@@ -86,6 +86,14 @@ class Worker:
             self._library.delete(item)
             self._library.sweep()  # a killed backup or strike may have left a copy
             self._index.forget(number)
+
+
+def _leaves_no_copy(item: Item, request: Correction) -> bool:
+    """Then the index must lose the words too. A point of the model's stays in the edits, to stay deleted."""
+    deleted = (
+        finding_with(item.minutes.read(), request.finding) if isinstance(request, DeleteFinding) else None
+    )
+    return isinstance(request, Strike) or bool(deleted and deleted[1].edited)
 
 
 def _forget_speech(item: Item) -> None:

@@ -6,6 +6,7 @@ import pytest
 
 from aime_appliance import config, files, intake
 from aime_appliance.errors import AimeError, BadInput, Cancelled
+from aime_appliance.library.listing import listed
 from aime_appliance.library.recording import Recording
 from aime_appliance.protocol.corrections import RenameSpeaker, Strike
 from aime_appliance.protocol.models import Complete
@@ -130,3 +131,13 @@ def test_an_upload_is_moved_and_its_options_are_put_in_order(settings, library):
     assert item.origin.options == Options(language="de", output_language="auto", preset="meeting")
     config.save("output_language", "ru")
     assert intake.in_force(config.load(), item.origin.options, "transcript").output_language is None
+
+
+def test_a_file_that_cannot_be_read_costs_only_its_item(worker, runs, library):
+    with library.scratch() as folder:
+        (folder / "origin.json").mkdir()
+        unreadable = library.adopt(folder)
+    sound = library.add(Origin(kind="transcript", name="x", created=0))
+    wait_until(lambda: runs)
+    assert [run.item.id for run in runs] == [sound.id]
+    assert (listed(unreadable).state, "origin.json" in listed(unreadable).error) == ("failed", True)

@@ -79,6 +79,13 @@ def test_two_points_that_become_the_same_quote_are_one(settings, library, talk):
     assert [point.text for point in office.minutes.key_points] == [said[3].text]
 
 
+def test_a_point_of_the_users_own_leaves_no_trace_when_it_is_deleted(office, library, home):
+    office.do(AddFinding, "decisions", "Sell the yacht")
+    assert Index(library).search("yacht")
+    office.do(DeleteFinding, office.finding("decisions", 1))
+    assert files_with(home, "yacht") == []
+
+
 def test_a_title_that_does_not_rest_on_it_stays(office):
     office.do(EditSummary, "Moving house")
     office.do(Strike, [office.passage(2)])
@@ -186,3 +193,17 @@ def strike_and_die(office, fatal):
         os._exit(0)
     finally:
         os._exit(1)
+
+
+def test_of_two_voices_in_one_subtitle_the_right_one_goes_whatever_it_was_fixed_to(
+    settings, library, tmp_path, home
+):
+    cue = "WEBVTT\n\n00:01.000 --> 00:05.000\n<v Anna>We rent the hall.</v>\n<v Ben>Ingeborg goes.</v>\n"
+    (tmp_path / "talk.vtt").write_text(cue)
+    item = library.add(Origin(kind="transcript", name="talk.vtt", created=0), tmp_path / "talk.vtt")
+    item.transcript.write(Transcript("en", said := transcripts.read(item.source)))
+    assert [(passage.start, passage.end) for passage in said] == [(1, 5), (1, 5)]
+    office = Office(settings, library, item)
+    office.do(FixPassage, office.passage(1), "We rent the car.")
+    office.do(Strike, [office.passage(1)])
+    assert (files_with(home, "Ingeborg"), transcripts.read(item.source)) == ([], said[:1])

@@ -46,14 +46,14 @@ def commit(library: Library, item: Item, request: asked.Correction) -> None:
 def _strike(library: Library, draft: Draft, request: asked.Strike) -> None:
     if draft.item.origin.kind not in ("recording", "audio", "transcript"):
         raise BadInput("only speech can be struck: a document can be deleted as a whole")
-    if not (struck := draft.passages_at(request.passages)):
+    if not (struck := set(draft.passages_at(request.passages))):
         raise BadInput("no passage was chosen")
-    gone = [draft.passages[index] for index in struck]
-    gaps = strike(draft, set(struck))
+    before = draft.passages
+    gaps = strike(draft, struck)
     library.sweep()  # a killed backup or strike may have left a copy
     with changes.staging(library, draft.item) as change:
         draft.save(change.staged)
-        erase(draft.item, change, gone, gaps)
+        erase(draft.item, change, before, struck, gaps)
 
 
 def _remember(library: Library, draft: Draft, request: asked.RememberVoice) -> None:

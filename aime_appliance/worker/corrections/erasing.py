@@ -9,18 +9,18 @@ from aime_appliance import files
 from aime_appliance.library.changes import Change
 from aime_appliance.library.item import Item
 from aime_appliance.library.recording import Recording
-from aime_appliance.records import SAMPLE_RATE, Gap, Passage
+from aime_appliance.records import SAMPLE_RATE, Gap, Passage, place_of
 from aime_appliance.sources import audio, recording, transcripts
 from aime_appliance.speech.sound import Samples
 from aime_appliance.speech.transcriber import Said, Step
-from aime_appliance.worker.corrections.places import Places
 
 TOUCH_SECONDS = 0.05  # by which neighbours may overlap through rounding
 
 
-def erase(item: Item, change: Change, gone: list[Passage], gaps: list[Gap]) -> None:
+def erase(item: Item, change: Change, before: list[Passage], struck: set[int], gaps: list[Gap]) -> None:
+    """`struck` holds positions in `before`, the transcript as it was."""
     if item.origin.kind == "transcript":
-        _from_text(item, change.staged, gone)
+        _from_text(item, change.staged, before, struck)
     else:
         spans = [(gap.start or 0, gap.end or 0) for gap in gaps]
         _from_journal(item, change.staged, spans)
@@ -31,15 +31,11 @@ def erase(item: Item, change: Change, gone: list[Passage], gaps: list[Gap]) -> N
     change.removals.extend(path.name for path in item.folder.iterdir() if path.name not in kept)
 
 
-def _from_text(item: Item, staged: Item, gone: list[Passage]) -> None:
+def _from_text(item: Item, staged: Item, before: list[Passage], struck: set[int]) -> None:
     """As JSON, which keeps lines and times, and none of a Word file's hidden parts."""
-    places = Places(transcripts.read(item.source))
-    struck = set()
-    for passage in gone:
-        if (index := places.find(passage, passage.text)) is not None:
-            struck.add(index)
-            places.passages[index] = replace(places.passages[index], text="")
-    kept = [passage for index, passage in enumerate(places.passages) if index not in struck]
+    original = transcripts.read(item.source)
+    in_step = list(map(place_of, original)) == list(map(place_of, before))  # unless its reader changed
+    kept = [passage for index, passage in enumerate(original if in_step else before) if index not in struck]
     files.write(staged.source, msgspec.json.encode({"segments": kept}))
 
 
