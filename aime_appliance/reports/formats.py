@@ -13,7 +13,10 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 def render(blocks: Iterable[Block], form: str, language: str) -> bytes:
     """The first block is the title."""
-    tidy = [block._replace(text=_one_line(block.text), aside=_one_line(block.aside)) for block in blocks]
+    tidy = [
+        b._replace(text=_one_line(b.text), aside=_one_line(b.aside), source=_one_line(b.source))
+        for b in blocks
+    ]
     if form == "docx":
         from aime_appliance.reports import word
 

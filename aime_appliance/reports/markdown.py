@@ -28,9 +28,8 @@ def render(blocks: list[Block]) -> bytes:
 
 
 def _aside(block: Block) -> str:
-    if not block.aside:
-        return ""
-    return f" — {_escaped(block.aside)}" if block.style == "quote" else f" ({_escaped(block.aside)})"
+    source = f" — {_escaped(block.source)}" if block.source else ""
+    return source + (f" ({_escaped(block.aside)})" if block.aside else "")
 
 
 def _escaped(text: str) -> str:

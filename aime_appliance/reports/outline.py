@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from aime_appliance.protocol.corrections import EVERY_SECTION, SECTIONS
+from aime_appliance.protocol.corrections import EVERY_SECTION, Section
 from aime_appliance.records import Evidence, Finding, Gap, Minutes, Origin, Passage, Placed, Todo
 from aime_appliance.reports import basis
 from aime_appliance.reports.words import Words, day, length, person, words_in
@@ -13,8 +13,9 @@ from aime_appliance.reports.words import Words, day, length, person, words_in
 class Block(NamedTuple):
     style: Literal["title", "about", "heading", "text", "item", "quote", "speaker", "footer"]
     text: str
-    aside: str = ""  # an item's owner and due date, or a quote's speaker and place
+    aside: str = ""  # an item's owner and due date, or a speaker's time
     ticked: bool | None = None  # None for an item without a box to tick
+    source: str = ""  # who said it, and where
 
 
 class About(NamedTuple):
@@ -25,6 +26,7 @@ class About(NamedTuple):
 
 
 UNKNOWN = About()
+MEETING_ORDER: tuple[Section, ...] = ("decisions", "todos", "open_questions", "key_points")
 
 
 def clock(seconds: float) -> str:
@@ -41,6 +43,12 @@ def place(placed: Placed, words: Words) -> str:
     return words["line"].format(placed.line) if placed.line is not None else ""
 
 
+def sections(minutes: Minutes) -> list[Section]:
+    """Of a meeting, people first want to know what was decided, even if it was nothing."""
+    always = MEETING_ORDER if minutes.preset == "meeting" and not minutes.pages else ()
+    return [*always, *(name for name in EVERY_SECTION if name not in always and getattr(minutes, name))]
+
+
 def outline(minutes: Minutes, about: About = UNKNOWN) -> Iterator[Block]:
     words = words_in(minutes.language)
     yield from _head(minutes.title, words.get(f"preset:{minutes.preset}", minutes.preset), about, words)
@@ -49,13 +57,10 @@ def outline(minutes: Minutes, about: About = UNKNOWN) -> Iterator[Block]:
         yield Block("about", f"{words['participants']}: {people}")
     if minutes.overview:
         yield Block("text", minutes.overview)
-    for section in EVERY_SECTION:
-        findings = getattr(minutes, section)
-        # That a meeting decided nothing is news. That an article hands out no tasks is not.
-        if findings or (minutes.preset == "meeting" and section in SECTIONS):
-            yield Block("heading", minutes.headings.get(section) or words[section])
-            if not findings:
-                yield Block("text", words["none"])
+    for section in sections(minutes):
+        yield Block("heading", minutes.headings.get(section) or words[section])
+        if not (findings := getattr(minutes, section)):
+            yield Block("text", words["none"])
         for finding in findings:
             yield from _finding(finding, words, boxes=not minutes.pages)  # a document only advises
     if gaps := [gap for gap in minutes.gaps if gap.page is None or not minutes.pages]:
@@ -106,16 +111,16 @@ def _finding(finding: Finding, words: Words, boxes: bool) -> Iterator[Block]:
         facts = [f"{words[key]}: {value}" for key, value in given.items() if value]
         ticked = finding.done if boxes or finding.done else None
     flags = {"done": ticked, "marked": finding.marked, "edited": finding.edited}
-    text, quotes = finding.text, [_quote(evidence, words) for evidence in finding.evidence]
-    if [evidence.quote for evidence in finding.evidence] == [text]:  # once is enough
-        text, quotes = " — ".join(filter(None, [quotes[0].text, quotes[0].aside])), []
-    yield Block("item", text, " · ".join(facts + [words[key] for key in flags if flags[key]]), ticked)
+    item, quotes = Block("item", finding.text), [_quote(evidence, words) for evidence in finding.evidence]
+    if quotes and finding.evidence[0].quote == finding.text:  # once is enough
+        item = quotes.pop(0)._replace(style="item")
+    yield item._replace(aside=" · ".join(facts + [words[key] for key in flags if flags[key]]), ticked=ticked)
     yield from quotes
 
 
 def _quote(evidence: Evidence, words: Words) -> Block:
     source = ", ".join(filter(None, [person(evidence.speaker or "", words), place(evidence, words)]))
-    return Block("quote", words["quoted"].format(evidence.quote), source)
+    return Block("quote", words["quoted"].format(evidence.quote), source=source)
 
 
 def extent(gap: Gap, words: Words) -> str:

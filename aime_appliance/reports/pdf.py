@@ -42,6 +42,7 @@ LOOKS = {
     "speaker": Look("B", 10.5, ACCENT, above_mm=3.5, keep_mm=16),
     "footer": Look("", 8.5, GREY, above_mm=9),
 }
+ITEM_SOURCE = Look("", 9.5, GREY, indent_mm=6)
 ITEM_ASIDE = Look("B", 9.5, ACCENT, indent_mm=6)
 
 
@@ -84,11 +85,13 @@ class _Report(FPDF):
         if block.style == "item":
             self.cell(look.indent_mm, look.line_mm, BULLETS[block.ticked])
             self._paragraph(block.text, look)
+            if block.source:
+                self._paragraph(block.source, ITEM_SOURCE)
             if block.aside:
                 self._paragraph(block.aside, ITEM_ASIDE)
         else:
-            joint = " — " if block.style == "quote" else " · "
-            self._paragraph(joint.join(filter(None, [block.text, block.aside])), look)
+            joint = " — " if block.source else " · "
+            self._paragraph(joint.join(filter(None, [block.text, block.source, block.aside])), look)
         if block.style == "heading":
             self.line(MARGIN_MM, self.y + 0.5, self.w - MARGIN_MM, self.y + 0.5)
         elif block.style == "quote":

@@ -38,7 +38,7 @@ def _quoted(quote: list[Citation], words: Words, letter: str = "") -> Iterator[B
     """Paragraphs that follow each other on a page read as one quote."""
     for where, pieces in groupby(quote, lambda piece: (piece.speaker, place(piece, words))):
         text = words["quoted"].format(" ".join(piece.quote for piece in pieces))
-        yield Block("quote", text, ", ".join(filter(None, [letter, *where])))
+        yield Block("quote", text, source=", ".join(filter(None, [letter, *where])))
 
 
 def _compared(result: Comparison[Citation], words: Words) -> Iterator[Block]:

@@ -46,20 +46,21 @@ LOOKS = {
 def render(blocks: list[Block], language: str) -> bytes:
     document = _blank(blocks[0].text, language)
     styles = {key: _style_id(document, key) for key in LOOKS}
-    end = (
-        document.add_paragraph()
-    )  # python-docx searches the whole body for its end, each time that it appends
+    end = document.add_paragraph()  # to append, python-docx would search the whole body each time
     for before, block, after in zip([blocks[0], *blocks], blocks, [*blocks[1:], blocks[0]], strict=False):
         key = "todo" if block.ticked is not None else "speech" if before.style == "speaker" else block.style
         paragraph = end.insert_paragraph_before(BOXES[block.ticked] + block.text)
         paragraph._p.style = styles[key]
         if block.style == "item" and after.style == "quote":
             paragraph.paragraph_format.keep_with_next = True
+        if block.source:
+            font = paragraph.add_run(f" — {block.source}").font
+            font.size, font.color.rgb = Pt(LOOKS["quote"].points), RGBColor.from_string(GREY)
         if block.aside and block.style == "item":
             font = paragraph.add_run(f"\n{block.aside}").font
             font.bold, font.size, font.color.rgb = True, Pt(9.5), RGBColor.from_string(ACCENT)
         elif block.aside:
-            paragraph.add_run((" — " if block.style == "quote" else " · ") + block.aside)
+            paragraph.add_run(f" · {block.aside}")
     document.element.body.remove(end._p)
     file = io.BytesIO()
     document.save(file)

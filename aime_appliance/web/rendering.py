@@ -57,6 +57,7 @@ def _views(words: Words) -> jinja2.Environment:
         marked=_marked,
         person=lambda name: person(name, common),
         place=lambda placed: outline.place(placed, common),
+        sections=outline.sections,
         sentence=sentence,
     )
     views.globals.update(
