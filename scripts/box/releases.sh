@@ -79,7 +79,7 @@ stays_up() {
 
 # Run a release. If it takes the place of another and does not hold, go back to that one.
 switch_to() {
-    local new=$1 old
+    local new=$1 old older
     old=$(readlink "$opt/current") || old=$new
     if [[ $old == "$new" ]]; then
         make_current "$new"
@@ -89,6 +89,7 @@ switch_to() {
     wait_for_no_recording
     # From here on, a dropped SSH connection must not leave the box half switched.
     trap '' HUP INT PIPE
+    older=$(readlink "$opt/previous") || older=
     link "$old" "$opt/previous"
     stop_units
     # In the background, because inside a condition bash would carry on after a failed step.
@@ -97,16 +98,17 @@ switch_to() {
         wait_for_no_recording
         stop_units
         make_current "$old"
-        rm "$opt/previous"
+        if [[ -n $older ]]; then link "$older" "$opt/previous"; else rm "$opt/previous"; fi
         start_units || die "the new version failed, and so did the old: see journalctl -u 'aime-*'"
         die "the new version failed, so the old one is running again: see journalctl -u 'aime-*'"
     fi
     trap - HUP INT PIPE
 }
 
+# Usage: remove_unused_releases [ONE_TO_KEEP]
 remove_unused_releases() {
     local folder
     for folder in "$opt"/releases/*; do
-        [[ $folder -ef $opt/current || $folder -ef $opt/previous ]] || rm -rf "$folder"
+        [[ $folder -ef $opt/current || $folder -ef $opt/previous || $folder == "${1:-}" ]] || rm -rf "$folder"
     done
 }

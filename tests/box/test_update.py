@@ -33,6 +33,18 @@ def test_a_version_that_does_not_hold_is_rolled_back(installed, fault):
     assert installed.calls("systemctl")[-1].startswith("systemctl start aime.target")
 
 
+def test_failed_updates_neither_pile_up_nor_cost_the_way_back(installed):
+    first = installed.current.readlink()
+    new_version(installed)
+    installed.run("update", installed.checkout)
+    for fault in ("does-not-start", "keeps-crashing"):
+        new_version(installed, fault)
+        installed.run("update", installed.checkout, status=1)
+    assert len(list((installed.root / "opt/aime/releases").iterdir())) == 3
+    installed.run("update", "--rollback")
+    assert installed.current.readlink() == first
+
+
 def test_a_version_that_does_not_build_leaves_the_units_running(installed):
     new_version(installed)
     installed.steer(failing="pip install")
