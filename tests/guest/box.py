@@ -83,11 +83,25 @@ class Box(Machine):
     def ids(self):
         return sorted(map(int, self.attempt(f"ls {ITEMS} 2>/dev/null")[1].split()))
 
-    def finished(self, number):
-        """A copy of the item on the host, once the worker is done with it."""
+    def transcribe(self, words):
+        """Import a transcript from a folder that the services cannot see."""
+        self.run(f"echo 'Anna: {words}' >/tmp/talk.txt")
+        return self.aime("transcribe /tmp/talk.txt")
+
+    def checksums(self):
+        """Of every item's files, once the worker is done with them."""
+        for number in self.ids():
+            self.wait_until_finished(number)
+        return self.run(f"cd {ITEMS} && find . -type f | sort | xargs sha256sum")
+
+    def wait_until_finished(self, number):
         folder = f"{ITEMS}/{number:06}"
         self.wait(lambda: json.loads(self.read(f"{folder}/status.json") or "{}").get("state") in FINAL_STATES)
         self.wait(lambda: self.succeeds(f"test ! -s {folder}/audio.blocks"))  # until it is compressed
+
+    def finished(self, number):
+        """A copy of the item on the host, once the worker is done with it."""
+        self.wait_until_finished(number)
         shutil.rmtree(SHARE / f"{number:06}", ignore_errors=True)
-        self.share(f"cp -r {folder} /mnt/share/")
+        self.share(f"cp -r {ITEMS}/{number:06} /mnt/share/")
         return Item(SHARE / f"{number:06}")

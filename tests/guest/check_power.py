@@ -2,11 +2,10 @@
 
 import json
 import random
+import statistics
 import time
 
 from tests.guest import sound
-
-CUTS = 20
 
 
 def record_and_cut(box, seconds, stop_at):
@@ -28,9 +27,9 @@ def record_and_cut(box, seconds, stop_at):
     return bound or counted + time.monotonic() - asked
 
 
-def test_power_cuts_lose_two_seconds_at_most(box):
+def test_power_cuts_lose_two_seconds_at_most(box, pytestconfig):
     chance, meetings = random.Random(), []
-    for cut in range(CUTS):
+    for cut in range(pytestconfig.getoption("cuts")):
         earlier = box.ids()
         box.play_room()
         assert box.captured() is None, "the microphone came on by itself"
@@ -51,7 +50,7 @@ def test_power_cuts_lose_two_seconds_at_most(box):
             assert state == "done" or (kept < 2 and item.status.failure.kind == "BadInput")
         losses.append(captured - kept)
         print(f"captured at most {captured:.2f} s, kept {kept:.2f} s: {state}")
-    print(f"lost: median {sorted(losses)[CUTS // 2]:.2f} s, worst {max(losses):.2f} s")
+    print(f"lost: median {statistics.median(losses):.2f} s, worst {max(losses):.2f} s")
     assert min(losses) > -0.2  # the last block is padded
     assert max(losses) <= 2
     assert len(json.loads(box.aime("list --json"))) == len(box.ids())

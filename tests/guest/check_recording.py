@@ -34,10 +34,24 @@ def test_plug_in_press_speak_press(box):
 
 
 def test_the_owner_imports_a_file_from_a_folder_that_the_services_cannot_see(box):
-    box.run(
-        "echo 'Anna: I will send the budget report on Friday, and then we review it together.' >/tmp/talk.txt"
-    )
-    assert "budget report" in box.aime("transcribe /tmp/talk.txt")
+    assert "budget report" in box.transcribe("I will send the budget report on Friday.")
     number = box.ids()[-1]
     box.aime(f"delete {number} </dev/null --yes")
     assert number not in box.ids()
+
+
+def test_a_usb_key_serves_as_the_button(box, room):
+    box.aime("config set button_device 'PCsensor FootSwitch Keyboard'")
+    box.aime("config set button_key KEY_B")
+    box.run("""systemctl restart aime-recorder; modprobe uinput; mkfifo /run/foot
+        systemd-run --unit=foot-switch python3 /srv/guest/foot_switch.py /run/foot""")
+    try:
+        box.wait(lambda: (box.status().get("recorder") or {}).get("button"))
+        box.run("echo >/run/foot")
+        box.record_for(3)
+        box.run("echo >/run/foot")
+        box.wait(lambda: box.captured() is None, seconds=60)
+        assert box.finished(box.ids()[-1]).origin.kind == "recording"
+    finally:
+        box.run("""systemctl stop foot-switch; rm /run/foot
+            sed -i /^button_/d /var/lib/aime/config.toml; systemctl restart aime-recorder""")

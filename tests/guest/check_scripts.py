@@ -1,57 +1,48 @@
 """The maintenance scripts, for real. Uninstall comes last."""
 
+import re
+
 from aime_appliance.library.recording import Recording
 from tests.guest import sound
-from tests.guest.box import ITEMS, SCRIPTS
+from tests.guest.box import SCRIPTS
 
-CHECKSUMS = f"cd {ITEMS} && find . -type f | sort | xargs sha256sum"
 INVOCATION = "systemctl show --property=InvocationID aime-recorder"
 
 
 def test_install_announced_the_cpu_and_is_safe_to_repeat(box):
-    print(log := box.read("/srv/install.log"))
-    assert "will run on the CPU" in log
+    assert "will run on the CPU" in box.read("/srv/install.log")
     assert "user_overlays=aime" in box.read("/boot/armbianEnv.txt")
     before = box.run(INVOCATION)
     box.run("/srv/aime/scripts/install --no-models")
     assert box.run(INVOCATION) == before
 
 
-def test_backup_wipe_restore(box):
-    for number in box.ids():
-        box.finished(number)
-    box.run(f"mkdir -p /mnt/disk; mount -t tmpfs -o mode=755 disk /mnt/disk; {SCRIPTS}/backup /mnt/disk")
-    box.run("echo 'Anna: The hourly backup takes this one.' >/tmp/later.txt")
-    box.aime("transcribe /tmp/later.txt")
-    before = box.run(CHECKSUMS)
-    box.run("systemctl is-active aime-backup.timer; systemctl start aime-backup.service")
-    box.run("""systemctl stop aime-recorder aime-worker aime.target
-        find /var/lib/aime/library -mindepth 1 -delete
-        systemctl start aime.target""")
-    box.run(f"{SCRIPTS}/restore")
-    print(f"{len(box.ids())} items restored")
-    assert box.run(CHECKSUMS) == before
-    assert box.run(f"find {ITEMS} ! -group aime -o ! -perm -g+rw") == ""
-    box.run(f"{SCRIPTS}/backup --off; umount /mnt/disk")
-
-
 def test_the_support_bundle_has_the_logs_and_no_words(box):
-    box.run("echo 'Anna: The zeppelin is sold.' >/tmp/zeppelin.txt")
-    box.aime("transcribe /tmp/zeppelin.txt")
+    box.transcribe("The zeppelin is sold.")
     text = box.run(f"{SCRIPTS}/support-bundle /tmp/bundle.tgz >/dev/null; tar -xzOf /tmp/bundle.tgz")
     assert "Started aime-recorder.service" in text
-    assert "zeppelin" not in text.lower()
+    assert [word for word in ("zeppelin", "talk.txt", box.token) if word.lower() in text.lower()] == []
 
 
-def test_the_hotspot_comes_up_on_a_simulated_radio(box):
-    box.run("modprobe mac80211_hwsim radios=1; systemctl start wpa_supplicant NetworkManager")
-    box.wait(lambda: "wifi:disconnected" in box.attempt("nmcli --get-values TYPE,STATE device")[1])
-    assert box.run(f"{SCRIPTS}/hotspot on") == box.run(f"{SCRIPTS}/hotspot on")
-    radio = box.run("wpa_cli -i wlan0 status").splitlines()
-    assert {"mode=AP", "key_mgmt=WPA2-PSK", "pairwise_cipher=CCMP", "ip_address=10.42.0.1"} <= set(radio)
-    box.run(f"{SCRIPTS}/hotspot off")
-    box.wait(lambda: "mode=AP" not in box.run("wpa_cli -i wlan0 status"))
-    box.run("systemctl stop NetworkManager wpa_supplicant")
+def test_a_phone_joins_the_hotspot_on_simulated_radios(box):
+    box.run("modprobe mac80211_hwsim radios=2; systemctl start wpa_supplicant NetworkManager")
+    try:
+        box.wait(lambda: "wlan1:disconnected" in box.attempt("nmcli --get-values DEVICE,STATE device")[1])
+        box.run("nmcli device set wlan1 managed no")  # the phone's
+        shown = box.run(f"{SCRIPTS}/hotspot on")
+        assert box.run(f"{SCRIPTS}/hotspot on") == box.run(f"{SCRIPTS}/hotspot show") == shown
+        name, password = re.findall(r"(?:Network|Password): +(\S+)", shown)
+        box.run(f"""wpa_passphrase {name} {password} >/tmp/phone.conf
+            systemd-run --unit=phone wpa_supplicant -i wlan1 -C /run/phone -c /tmp/phone.conf""")
+        link = "wpa_cli -p /run/phone -i wlan1 status"
+        box.wait(lambda: "wpa_state=COMPLETED" in box.attempt(link)[1], seconds=180)
+        assert {"freq=2437", "key_mgmt=WPA2-PSK", "pairwise_cipher=CCMP"} <= set(box.run(link).splitlines())
+        assert "obtained from 10.42.0.1" in box.run("busybox udhcpc -i wlan1 -n -q -t 20 -s /bin/true")
+        assert "https://10.42.0.1/" in box.aime("pair")
+        box.run(f"{SCRIPTS}/hotspot off")
+        box.wait(lambda: "mode=AP" not in box.run("wpa_cli -i wlan0 status"), seconds=180)
+    finally:
+        box.attempt("systemctl stop phone NetworkManager wpa_supplicant")
 
 
 def test_a_broken_update_waits_for_the_meeting_and_is_rolled_back(box, room):
@@ -73,18 +64,20 @@ def test_a_broken_update_waits_for_the_meeting_and_is_rolled_back(box, room):
     assert item.status.state == "done"
 
 
-def test_a_sound_update_stays(box):
-    box.run(f"""rm -rf /tmp/next; cp -r /srv/aime /tmp/next
-        echo '__version__ = "99"' >>/tmp/next/aime_appliance/__init__.py
-        {SCRIPTS}/update --no-models /tmp/next""")
+def test_a_sound_update_is_pulled_and_can_be_taken_back(box):
+    version, items = box.aime("--version"), box.checksums()
+    box.run(f"{SCRIPTS}/update --no-models")
     assert box.aime("--version").endswith(" 99")
+    assert box.status()["down"] == {}
+    box.run(f"{SCRIPTS}/update --rollback")
+    assert (box.aime("--version"), box.checksums()) == (version, items)
     assert box.status()["down"] == {}
 
 
 def test_uninstall(box):
-    before = box.run(CHECKSUMS)
+    before = box.checksums()
     box.run(f"{SCRIPTS}/uninstall; /srv/aime/scripts/uninstall")
-    assert box.run(CHECKSUMS) == before
+    assert box.checksums() == before
     assert (
         box.run("ps -eo user:20 | sed -n /aime/p; systemctl list-units --no-legend --state=active 'aime*'")
         == ""

@@ -39,8 +39,9 @@ def test_the_recorder_comes_first(box):
 def test_the_owner_sets_a_wrong_clock_in_a_meeting(box, room):
     box.press()
     box.record_for(2)
-    assert box.aime("clock '2031-05-06 07:08'").startswith("2031-05-06 07:0")
-    box.record_for(2)
+    for day in ("2026-02-03", "2031-05-06"):  # back, then forward
+        assert box.aime(f"clock '{day} 07:08'").startswith(f"{day} 07:0")
+        box.record_for(2)
     box.stop()
     item = box.finished(box.ids()[-1])
     assert (len(sound.stretches(sound.samples_of(item))), Recording(item).gaps) == (1, [])

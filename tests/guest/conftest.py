@@ -1,6 +1,10 @@
 import pytest
 
 
+def pytest_addoption(parser):
+    parser.addoption("--cuts", type=int, default=20, help="how often the guest's power is cut")
+
+
 @pytest.fixture(scope="session")
 def box():
     from tests.guest.box import Box
