@@ -71,7 +71,10 @@ def back_up(settings: Settings, named: str | None = None) -> Report:
             with suppress(FileNotFoundError):  # deleted this moment
                 _stage_item(item, staged / "items", report)
         _stage_settings(settings, staged / "settings" / last.name, report)
-        target.push(staged)
+        for path, error in target.push(staged).items():
+            manifest = files.Document(path.parent / MANIFEST, Manifest).read()
+            whose = f" of item {manifest.id}" if manifest else ""
+            report.problems.append(f"the file '{path.name}'{whose} was left out: {error.strerror}")
         history(library).write(History(last.name, str(target), other_disk, time.time()))
     return report
 

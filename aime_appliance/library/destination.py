@@ -17,6 +17,8 @@ ROOT = "aime-backup"
 LARGE_BYTES = 2**20  # such a file is read for comparing only if its time differs
 FAT_SECONDS = 2  # its times are that coarse
 REMOVABLE = (Path("/mnt"), Path("/media"), Path("/run/media"))
+# These say nothing about the next file, which is worth having. FAT takes none of 4 GB.
+FAULTS_OF_ONE_FILE = (errno.EFBIG, errno.EIO)
 FSTAB = Path("/etc/fstab")
 
 
@@ -57,18 +59,20 @@ class Folder:
                 return not any(folder.is_mount() for folder in lineage[: lineage.index(base) + 1])
         return False
 
-    def push(self, staged: Path) -> None:
-        """Mirror each staged folder. Those that are not staged stay."""
+    def push(self, staged: Path) -> dict[Path, OSError]:
+        """Mirror each staged folder. Those that are not staged stay. Returns the files that failed."""
+        failed: dict[Path, OSError] = {}
         if not self.path.parent.is_dir():
             raise BadInput(f"{self.path.parent} does not exist")
         try:
             self.root.mkdir(parents=True, exist_ok=True)
             for folder in sorted(staged.glob("*/*")):
-                _mirror(folder, self.root / folder.relative_to(staged))
+                failed |= _mirror(folder, self.root / folder.relative_to(staged))
             for folder in (*self.root.iterdir(), self.root, self.path):
                 files.sync(folder)
         except OSError as error:
             raise AimeError(f"the backup to {self} failed: {error.strerror}") from None
+        return failed
 
     def pull(self, into: Path, skip: set[str]) -> None:
         if not self.root.is_dir():
@@ -76,7 +80,7 @@ class Folder:
             raise BadInput(f"there is no backup in {self.path}{hint}")
         for folder in self.root.glob("*/*/"):
             if folder.name not in skip:
-                _mirror(folder, into / folder.relative_to(self.root), skip_unreadable=True)
+                _mirror(folder, into / folder.relative_to(self.root))  # the manifest tells what is missing
 
 
 def content(folder: Path) -> list[Path]:
@@ -85,21 +89,24 @@ def content(folder: Path) -> list[Path]:
     return sorted(path.relative_to(folder) for path in found)
 
 
-def _mirror(source: Path, target: Path, skip_unreadable: bool = False) -> None:
-    names = content(source)
+def _mirror(source: Path, target: Path) -> dict[Path, OSError]:
+    names, failed = content(source), {}
     for name in names:
         (target / name).parent.mkdir(parents=True, exist_ok=True)
-        if not _same(source / name, target / name):
-            try:
+        try:
+            if not _same(source / name, target / name):
                 with files.replacing(target / name) as draft:
                     shutil.copyfile(source / name, draft)
                     _copy_time(source / name, draft)
-            except OSError as error:
-                if not (skip_unreadable and error.errno == errno.EIO):  # the other files are worth having
-                    raise
-    for path in list(target.rglob("*")):
-        if path.is_file() and path.relative_to(target) not in names:
-            path.unlink()
+        except OSError as error:
+            if error.errno not in FAULTS_OF_ONE_FILE:
+                raise
+            failed[source / name] = error
+    if not failed:  # or the file that goes might be the only copy of the audio
+        for path in list(target.rglob("*")):
+            if path.is_file() and path.relative_to(target) not in names:
+                path.unlink()
+    return failed
 
 
 def _same(source: Path, target: Path) -> bool:
@@ -137,10 +144,12 @@ class Host:
     def __str__(self) -> str:
         return self._address
 
-    def push(self, staged: Path) -> None:
+    def push(self, staged: Path) -> dict[Path, OSError]:
+        """rsync too goes on past a file that fails, but it then ends with an error."""
         keep_others = [f"--filter=R /{ROOT}/*/*/**", "--filter=P *"]
         options = ["--copy-links", "--times", "--delay-updates", "--delete-after", *keep_others]
         self._rsync(options, str(staged), self._folder)
+        return {}
 
     def pull(self, into: Path, skip: set[str]) -> None:
         known = "".join(f"/items/{name}\n" for name in skip)

@@ -16,6 +16,8 @@ HARMLESS = re.compile(
 SETTING = re.compile(r"""^\s*["']?([\w-]+)["']?\s*=\s*("[^"]*"|'[^']*'|\S*)""", re.MULTILINE)
 CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
 
+HOST = re.compile(r"(?:\w+://)?(?:[^/@]*@)?(\[[^]]+]|[^/:@]+)")
+
 
 def settings(home: Path) -> list[tuple[str, str]]:
     """Read line by line, so that a file with a mistake in it still gives up its secrets."""
@@ -32,10 +34,19 @@ def field(path: Path, name: str) -> str:
         return ""
 
 
+def hosts(saved: list[tuple[str, str]]) -> set[str]:
+    """Errors name a server without the rest of its address."""
+    places = (
+        value for name, value in saved if name.endswith("_url") or (name == "backup_to" and ":" in value)
+    )
+    return {found[1].strip("[]") for found in map(HOST.match, places) if found}
+
+
 def main(home: Path, bundle: Path) -> None:
     saved = settings(home)
     items = sorted(home.glob("library/items/*"))
-    private = {value for name, value in saved if not HARMLESS.fullmatch(name)}
+    known = [*saved, ("backup_to", field(home / "library/backup.json", "destination"))]
+    private = {value for name, value in known if not HARMLESS.fullmatch(name)}
     for item in items:  # an error may name an imported file
         private |= {field(item / "origin.json", "name"), field(item / "status.json", "title")}
     private = {text for text in private if len(text) > 3}
@@ -43,6 +54,8 @@ def main(home: Path, bundle: Path) -> None:
         text = path.read_text(errors="replace")
         for secret in sorted(private, key=len, reverse=True):
             text = text.replace(secret, "[private]")
+        for host in hosts(known):
+            text = re.sub(rf"(?:[\w.-]+@)?(?<!\w){re.escape(host)}(?!\w)", "[private]", text, flags=re.I)
         path.write_text(CREDENTIALS.sub("[private]@", text))
     shown = (f"{name} = {value if HARMLESS.fullmatch(name) else '[private]'}\n" for name, value in saved)
     (bundle / "settings.txt").write_text("".join(shown))

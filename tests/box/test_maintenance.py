@@ -86,15 +86,19 @@ def test_a_place_that_the_hourly_backup_cannot_reach_is_refused(installed, place
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_the_support_bundle_holds_nothing_private(installed, item, encoding):
     config.path().write_text(
-        'LLM-KEY="sk-hush" # mine\r\nbackup_to = \'anna@nas:aime\'\ncooling = "fan"\nbroken line', encoding
+        'LLM-KEY="sk-hush" # mine\r\nbackup_to = \'anna@nas:aime\'\ncooling = "fan"\n'
+        'llm_url = "http://Tower.local:8080/v1"\nbroken line',
+        encoding,
     )
     installed.steer(
         journal="cannot read Merger with Acme.txt; Selling the Übersee plant; key sk-hush refused; "
-        "http://bob:letmein@10.0.0.2/v1; anna@nas:aime is full; watchdog timeout"
+        "http://bob:letmein@10.0.0.2/v1; anna@nas:aime is full; watchdog timeout; "
+        "anna@nas: Permission denied; connect to host nas port 22; the LLM server at tower.local:8080 is down"
     )
     installed.run("support-bundle")
     with tarfile.open(installed.state / "aime-support.tar.gz") as bundle:
         text = b"".join(bundle.extractfile(member).read() for member in bundle if member.isfile()).decode()
-    assert [word for word in ("Acme", "Übersee", "Friday", "hush", "letmein", "anna@") if word in text] == []
+    private = ("Acme", "Übersee", "Friday", "hush", "letmein", "anna@", "host nas", "tower")
+    assert [word for word in private if word in text] == []
     for useful in ("watchdog timeout", "cooling = fan", "llm_key = [private]", "000001 done"):
         assert useful in text

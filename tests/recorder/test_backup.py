@@ -1,3 +1,4 @@
+import errno
 import os
 import shutil
 import time
@@ -143,6 +144,31 @@ def test_a_damaged_item_does_not_replace_its_backup(library, settings, place):
     assert back_up(settings, place).problems == ["item 1 is damaged and was left out"]
     restore(settings, place)
     assert titles(library)[2] == "whole"
+
+
+@pytest.mark.parametrize("number", [errno.EFBIG, errno.EIO])
+def test_a_file_that_cannot_be_copied_costs_no_other(library, settings, home, tmp_path, monkeypatch, number):
+    first = add(library, "a")
+    back_up(settings, str(tmp_path))
+    audio = (first.folder / "audio.blocks").read_bytes()
+    (first.folder / "audio.blocks").rename(first.folder / "audio.flac")
+    for title in "bcd":
+        add(library, title)
+    copy = shutil.copyfile
+
+    def copy_all_but_flac(source, target):
+        if source.suffix == ".flac":
+            raise OSError(number, "no way")
+        return copy(source, target)
+
+    monkeypatch.setattr(shutil, "copyfile", copy_all_but_flac)
+    assert back_up(settings, str(tmp_path)).problems == [
+        "the file 'audio.flac' of item 1 was left out: no way"
+    ]
+    shutil.rmtree(home)
+    restore(settings, str(tmp_path))
+    assert titles(library) == {1: "a", 2: "b", 3: "c", 4: "d"}
+    assert (first.folder / "audio.blocks").read_bytes() == audio
 
 
 def test_an_incomplete_backup_is_reported(library, settings, home, tmp_path):
