@@ -1,6 +1,5 @@
 """An LLM on a server of the owner's: llama.cpp, Ollama, vLLM or any other with OpenAI's chat API."""
 
-import ssl
 import time
 from concurrent.futures import ThreadPoolExecutor
 from http import HTTPStatus
@@ -12,7 +11,8 @@ import msgspec
 from msgspec import Struct
 
 from aime_appliance.config import Settings
-from aime_appliance.engines import chat, llm_url, ollama
+from aime_appliance.engines import chat, ollama
+from aime_appliance.engines.lan_http import Link
 from aime_appliance.errors import BadInput, ContextOverflow, LlmUnreachable, ModelFailed
 from aime_appliance.protocol.models import Complete, CompleteAll, Completion
 
@@ -23,7 +23,6 @@ REJECTED = (HTTPStatus.BAD_REQUEST, HTTPStatus.UNPROCESSABLE_ENTITY)
 PAUSES = (0.5, 1, 2, 4, 8)
 LONGEST_PAUSE = 15
 FIRST_WIDTH, MAX_WIDTH = 4, 8  # requests at once
-LARGEST_REPLY = 4 << 20
 # Ollama turns thinking off by the first, llama.cpp and vLLM by the second. Some servers reject either.
 EXTRAS = ("reasoning_effort", "chat_template_kwargs")
 ADVICE: dict[int, str] = {
@@ -49,22 +48,13 @@ class Listing(Struct):
 
 class LanServer:
     def __init__(self, location: Path, settings: Settings) -> None:
-        self._url = llm_url.parse(settings.llm_url)
-        self._host = self._url.netloc.rpartition("@")[2]
+        self._link = Link(settings)
         self._model = settings.llm_model.strip()
         self._reduce_model = settings.llm_reduce_model.strip()
         self._refuse_online_models()
         self._settled = False
-        self._width = FIRST_WIDTH
+        self._width, self._widest = FIRST_WIDTH, MAX_WIDTH
         self._left_out: tuple[str, ...] = ()
-        key = settings.llm_key.strip()
-        self._client = httpx.Client(
-            headers={b"Authorization": f"Bearer {key}".encode()} if key else None,
-            trust_env=False,  # no proxies
-            follow_redirects=False,
-            verify=ssl.create_default_context(),
-            limits=httpx.Limits(max_keepalive_connections=0),
-        )
 
     @overload
     def __call__(self, request: Complete) -> Completion: ...
@@ -79,7 +69,9 @@ class LanServer:
 
     def _settle_models(self) -> None:
         """Before any prompt is sent."""
-        tags = self._send("GET", self._url.path.removesuffix("/v1") + ollama.TAGS, ANSWER_TIMEOUT).content
+        tags = self._link.send(
+            "GET", self._link.base.removesuffix("/v1") + ollama.TAGS, ANSWER_TIMEOUT
+        ).content
         self._refuse_online_models(tags)
         self._model = self._model or self._first_model(tags)
         self._settled = bool(self._model)
@@ -108,18 +100,24 @@ class LanServer:
                         if not forgiving:
                             raise
                         replies[number] = None
+                self._note_crowding([future.exception() for future in sent.values()])
                 if sent.keys() & replies.keys():
                     pauses = iter(PAUSES)
                 if busy:
                     self._width = max(len(sent) // 2, 1)
                     self._rest(busy, next(pauses, None))
                 elif len(sent) == self._width:
-                    self._width = min(self._width + 1, MAX_WIDTH)
+                    self._width = min(self._width + 1, self._widest)
         return [replies[number] for number in range(len(requests))]
+
+    def _note_crowding(self, errors: list[BaseException | None]) -> None:
+        """llama.cpp's slots share one context by default, and all fail when together they fill it."""
+        if sum(isinstance(error, ContextOverflow) for error in errors) > 1:
+            self._width = self._widest = len(errors) // 2
 
     def _rest(self, busy: Busy, pause: float | None) -> None:
         if pause is None:
-            raise self._unreachable(f"stays busy (status {busy.response.status_code})")
+            raise self._link.unreachable(f"stays busy (status {busy.response.status_code})")
         asked = busy.response.headers.get("Retry-After", "")
         time.sleep(min(float(asked), LONGEST_PAUSE) if asked.isdecimal() else pause)
 
@@ -145,7 +143,7 @@ class LanServer:
         }
         for count in range(len(self._left_out), len(EXTRAS) + 1):
             sent = {key: body[key] for key in body if key not in EXTRAS[:count]}
-            response = self._send("POST", f"{self._url.path}/chat/completions", ANSWER_TIMEOUT, sent)
+            response = self._link.send("POST", f"{self._link.base}/chat/completions", ANSWER_TIMEOUT, sent)
             if response.status_code in BUSY:
                 raise Busy(response)
             if response.is_success:
@@ -154,50 +152,17 @@ class LanServer:
             if response.status_code not in REJECTED or chat.TOO_LONG.search(response.text):
                 break
         if 300 <= response.status_code < 400:
-            raise self._unreachable("redirects elsewhere, and redirects are refused: check llm_url")
+            raise self._link.unreachable("redirects elsewhere, and redirects are refused: check llm_url")
         if advice := ADVICE.get(response.status_code):
-            raise self._unreachable(advice)
+            raise self._link.unreachable(advice)
         raise chat.failure(response.content, f"the LLM server failed with status {response.status_code}")
 
     def _first_model(self, tags: bytes) -> str:
         """Ollama and vLLM need a name. Other servers may have no list."""
         try:
-            answer = self._send("GET", f"{self._url.path}/models", LIST_TIMEOUT)
+            answer = self._link.send("GET", f"{self._link.base}/models", LIST_TIMEOUT)
             listing = msgspec.json.decode(answer.content, type=Listing)
         except (LlmUnreachable, ModelFailed, ValueError):
             return ""
         names = [model.id for model in listing.data if "embed" not in model.id.lower()]
         return next((name for name in names if not ollama.runs_online(name, tags)), "")
-
-    def _send(self, method: str, path: str, timeout: httpx.Timeout, body: object = None) -> httpx.Response:
-        url = httpx.URL(self._url._replace(path=path).geturl())
-        cause = ""
-        for address in llm_url.addresses(self._url):
-            try:
-                with self._client.stream(
-                    method,
-                    url.copy_with(host=address),
-                    json=body,
-                    headers={"Host": url.netloc.decode()},
-                    extensions={"sni_hostname": url.raw_host.decode()},
-                    timeout=timeout,
-                ) as response:
-                    return _bounded(response)
-            except (httpx.ConnectError, httpx.ConnectTimeout) as error:
-                cause = str(error).rpartition("] ")[2]
-            except httpx.HTTPError:
-                raise self._unreachable("did not finish its answer") from None
-        raise self._unreachable(f"cannot be reached: {cause or 'timed out'}")
-
-    def _unreachable(self, why: str) -> LlmUnreachable:
-        return LlmUnreachable(f"the LLM server at {self._host} {why}")
-
-
-def _bounded(response: httpx.Response) -> httpx.Response:
-    content = bytearray()
-    for piece in response.iter_bytes():
-        content += piece
-        if len(content) > LARGEST_REPLY:
-            raise ModelFailed("the LLM server's reply has no end")
-    retry = [(name, value) for name, value in response.headers.raw if name.lower() == b"retry-after"]
-    return httpx.Response(response.status_code, headers=retry, content=bytes(content))

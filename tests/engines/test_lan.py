@@ -1,12 +1,14 @@
 import socket
+import threading
 from contextlib import nullcontext
 
 import pytest
 from msgspec.structs import replace
 
-from aime_appliance.engines import lan
+from aime_appliance.config import Settings
+from aime_appliance.engines import lan, lan_http
 from aime_appliance.errors import BadInput, ContextOverflow, LlmUnreachable, ModelFailed
-from aime_appliance.protocol.models import Complete, Completion
+from aime_appliance.protocol.models import Complete, CompleteAll, Completion
 
 REQUEST = Complete(system="Be brief.", prompt="What did Anna promise?", max_tokens=50)
 
@@ -95,7 +97,7 @@ def test_control_tokens_in_a_meeting_stay_text(serve, ask):
         ((200, b'{"choices": [{"mess'), ModelFailed, "not a chat completion"),
         ((200, b"<html>\xff"), ModelFailed, "not a chat completion"),
         ((200, {"choices": []}), ModelFailed, "not a chat completion"),
-        ((200, b" " * (lan.LARGEST_REPLY + 1)), ModelFailed, "no end"),
+        ((200, b" " * (lan_http.LARGEST_REPLY + 1)), ModelFailed, "no end"),
         ((500, {"error": "cannot parse: What did Anna promise?"}), ModelFailed, "status 500"),
         ((400, {"error": "no"}), ModelFailed, "status 400"),
         ((400, {"error": {"type": "exceed_context_size_error"}}), ContextOverflow, "context"),
@@ -174,6 +176,27 @@ def test_but_not_for_ever(serve, ask, pauses):
     with pytest.raises(LlmUnreachable, match="stays busy"):
         ask(server)
     assert len(posts(server)) == len(pauses) + 1 == 6
+
+
+def test_slots_that_share_a_small_context_are_not_crowded_again(serve):
+    crowd, rounds = threading.Barrier(lan.FIRST_WIDTH), []
+
+    def llama_server(seen):
+        if seen.method == "GET":
+            return 404, b""
+        if int(seen.body["messages"][-1]["content"]) >= lan.FIRST_WIDTH:
+            return reply()
+        crowd.wait(30)
+        return 500, {"error": {"message": "Context size has been exceeded."}}
+
+    class Watched(lan.LanServer):
+        def _note_crowding(self, errors):
+            rounds.append(len(errors))
+            super()._note_crowding(errors)
+
+    engine = Watched(None, Settings(home="", llm_url=serve(llama_server).url))
+    replies = engine(CompleteAll([Complete("", str(number), 5) for number in range(12)]))
+    assert (replies.count(None), rounds) == (4, [4, 2, 2, 2, 2])
 
 
 def test_a_server_that_is_down_is_named_without_its_password(serve, ask):
