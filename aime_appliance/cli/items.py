@@ -10,14 +10,14 @@ from aime_appliance import config, exports
 from aime_appliance.cli import services
 from aime_appliance.cli.options import format_option, id_argument, json_option, output_option, yes_option
 from aime_appliance.cli.output import Output, plain, print_json, tell
-from aime_appliance.cli.waiting import checked
+from aime_appliance.cli.waiting import checked, watch
 from aime_appliance.config import Settings
 from aime_appliance.library.item import Item
 from aime_appliance.library.items import Library
 from aime_appliance.library.listing import listed
 from aime_appliance.protocol import wire
 from aime_appliance.protocol.worker import Cancel, Delete
-from aime_appliance.records import STUDIES
+from aime_appliance.records import FINAL_STATES, STUDIES
 from aime_appliance.reports import minutes, transcripts
 from aime_appliance.reports.outline import clock
 
@@ -50,10 +50,17 @@ def list_items(as_json: bool) -> None:
 @output_option
 @click.option("--transcript", is_flag=True, help="The transcript, although there are minutes.")
 @click.option("--reading", is_flag=True, help="The transcript as a dialogue to read, without fillers.")
-def show(number: int, form: str | None, output: Path | None, transcript: bool, reading: bool) -> None:
+@click.option("--wait", is_flag=True, help="Wait until the item is finished. Ctrl-C does not cancel it.")
+def show(
+    number: int, form: str | None, output: Path | None, transcript: bool, reading: bool, wait: bool
+) -> None:
     """Print or export an item's minutes or transcript."""
     result = Output(output, form, exports.READING_FORMATS if reading else SHOWN_FORMATS)
-    item = Library(config.load())[number]
+    settings = config.load()
+    item = Library(settings)[number]
+    if wait and item.status.state not in FINAL_STATES:
+        with services.running(settings, *services.for_any_item(settings)) as running:
+            watch(item, settings, running)
     status = item.status
     wants_minutes = not (transcript or reading) and result.form in minutes.FORMATS
     if wants_minutes and listed(item).kind in STUDIES:
@@ -65,7 +72,8 @@ def show(number: int, form: str | None, output: Path | None, transcript: bool, r
         checked(item, status)
     elif wants_minutes and status.state != "done":
         reason = f" ({status.failure.message})" if status.failure else ""
-        tell(f"item {number} is {status.state}{reason}; this is its transcript so far")
+        hint = "" if status.state in FINAL_STATES else ", and --wait waits for its minutes"
+        tell(f"item {number} is {listed(item).state}{reason}; this is its transcript so far{hint}")
     return result.transcript(item, reading)
 
 

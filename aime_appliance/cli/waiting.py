@@ -22,19 +22,21 @@ LINE_SECONDS = 15  # between progress lines where stderr is no terminal
 def wait_for(item: Item, settings: Settings, services: Services) -> Status:
     """The status of the finished item. Ctrl-C cancels it, and keeps what is done."""
     try:
-        with _progress() as show:
-            while (status := item.status).state not in FINAL_STATES:
-                try:
-                    jobs = wire.call(settings, "worker", Jobs(waiting_for=item.id))
-                    show(next((job for job in jobs if job.id == item.id), None))
-                except Unavailable:
-                    pass
-                services.keep_running()
-                time.sleep(0.1)
+        return watch(item, settings, services)
     except KeyboardInterrupt:
         with suppress(AimeError):
             wire.call(settings, "worker", Cancel(item.id))
         raise Cancelled(f"cancelled; 'aime redo {item.id}' goes on from here") from None
+
+
+def watch(item: Item, settings: Settings, services: Services) -> Status:
+    with _progress() as show:
+        while (status := item.status).state not in FINAL_STATES:
+            with suppress(Unavailable):
+                jobs = wire.call(settings, "worker", Jobs(waiting_for=item.id))
+                show(next((job for job in jobs if job.id == item.id), None))
+            services.keep_running()
+            time.sleep(0.1)
     if not item.folder.exists():
         raise Cancelled(f"item {item.id} was deleted")
     for notice in status.notices:

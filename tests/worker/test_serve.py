@@ -49,8 +49,8 @@ def test_a_meeting_from_start_to_minutes(llm, library):
         wait_until(lambda: (so_far := item.transcript.read()) and so_far.passages)
         assert item.status.state == "recording"
         assert aime("record", "stop").returncode == 0
-        wait_until(lambda: item.status.state == "done")
-    assert json.loads(aime("show", item.id, "--format", "json").stdout)["participants"] == ["Speaker 1"]
+        minutes = json.loads(aime("show", "last", "--wait", "--format", "json").stdout)
+    assert (minutes["id"], minutes["participants"]) == (item.id, ["Speaker 1"])
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGHUP], ids=["Ctrl-C", "a closed terminal"])

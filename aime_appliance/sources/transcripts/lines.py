@@ -1,22 +1,15 @@
 """What all readers share: numbered, tidy lines, and times."""
 
 import re
+from collections.abc import Callable
+from functools import cache, partial
 from typing import NamedTuple
-
-import ftfy
 
 CLOCK = r"\d{1,3}(?::\d{1,2}){1,2}(?:[.,]\d{1,3})?"
 WORDS_A_SECOND = 2.5  # to guess the end of a last turn
 
 _SENTENCE_END = re.compile(r"[.?!…。？！][\"'”’»“)*]*$")
 _INVISIBLE = re.compile("[\x80-\x9f\u200b\u200e\u200f\u202a-\u202e]")
-_REPAIRS = ftfy.TextFixerConfig(
-    unescape_html=False,
-    fix_latin_ligatures=False,
-    fix_character_width=False,
-    uncurl_quotes=False,
-    explain=False,
-)
 
 
 class Line(NamedTuple):
@@ -35,8 +28,22 @@ def numbered(text: str) -> list[Line]:
 
 def tidy(text: str) -> str:
     if not (text.isascii() and text.isprintable()):
-        text = _INVISIBLE.sub("", ftfy.fix_text(text, _REPAIRS))
+        text = _INVISIBLE.sub("", _repairer()(text))
     return " ".join(text.split())
+
+
+@cache
+def _repairer() -> Callable[[str], str]:
+    import ftfy
+
+    repairs = ftfy.TextFixerConfig(
+        unescape_html=False,
+        fix_latin_ligatures=False,
+        fix_character_width=False,
+        uncurl_quotes=False,
+        explain=False,
+    )
+    return partial(ftfy.fix_text, config=repairs)
 
 
 def ends_a_sentence(text: str) -> bool:
