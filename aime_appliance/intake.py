@@ -57,11 +57,25 @@ def in_force(settings: Settings, options: Options, kind: Kind) -> Options:
     )
 
 
-def changes_language(settings: Settings, item: Item, options: Options) -> bool:
-    """Whether a redo with these options means transcribing the audio in another language."""
+def must_be_heard_again(settings: Settings, item: Item, options: Options) -> bool:
+    """Whether a redo with these options is in another language, or asks for speakers that it lacks."""
     origin = item.origin
+    if origin.kind not in ("recording", "audio"):
+        return False
     before, after = (in_force(settings, chosen, origin.kind).language for chosen in (origin.options, options))
-    return origin.kind in ("recording", "audio") and before != after
+    return before != after or (bool(options.speakers) and _lacks_voices(item))
+
+
+changes_language = must_be_heard_again
+
+
+def _lacks_voices(item: Item) -> bool:
+    from aime_appliance.sources.recording import audio_file
+    from aime_appliance.speech.transcriber import NO_VOICES
+
+    return bool(audio_file(item)) and any(
+        notice.startswith(NO_VOICES) for notice in item.transcribed.read() or []
+    )
 
 
 def _language(typed: str | None) -> str | None:

@@ -114,8 +114,8 @@ def _speeds(model: "Choice", rounds: list[list["TrialResult"]]) -> list[str]:
     reads, writes = zip(*rounds, strict=True)
     read = sum(result.prompt_tokens for result in reads) / sum(result.seconds for result in reads)
     writing = sum(result.seconds - result.prompt_tokens / (read or 1) for result in writes)
-    written = sum(result.generated_tokens - 1 for result in writes) / writing if writing > 0 else None
-    return [f"{read:.1f}", "" if written is None else f"{written:.1f}", ""]
+    written = sum(result.generated_tokens - 1 for result in writes) / writing if writing > 0 else 0
+    return [f"{read:.1f}", f"{written:.1f}" if written > 0 else "", ""]
 
 
 def _note(results: list["TrialResult"], cap: int | None) -> str:

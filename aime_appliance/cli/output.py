@@ -37,7 +37,7 @@ class Output:
     def __init__(self, path: Path | None, form: str | None, formats: tuple[str, ...]) -> None:
         ending = path.suffix[1:].lower() if path else ""
         self.form = form or (ending if ending in formats else formats[0])
-        self._path = path
+        self._path, self.is_a_file = path, bool(path)
         if (
             ending in STRICT_ENDINGS
             and ending != self.form

@@ -113,7 +113,7 @@ def redo(number: int, form: str | None, output: Path | None, **changes: Any) -> 
     settings = config.load()
     item = Library(settings)[number]
     options = intake.check(settings, replace(item.origin.options, analyse=True, **_given(changes)))
-    heard = item.transcribed.path.exists() and not intake.changes_language(settings, item, options)
+    heard = item.transcribed.path.exists() and not intake.must_be_heard_again(settings, item, options)
     if item.origin.kind == "document":
         documents.prepare(item.source, options, settings)
     prepare(options, settings, needs_speech=item.origin.kind in ("recording", "audio") and not heard)
@@ -173,7 +173,8 @@ def prepare(options: Options, settings: Settings, needs_speech: bool) -> None:
 
 def deliver(item: Item, status: Status, result: Output) -> None:
     result.minutes(item)
-    tell(f"this is item {item.id}; 'aime show {item.id} -o FILE.pdf' exports it, as does .docx or .md")
+    hint = "" if result.is_a_file else f"; 'aime show {item.id} -o FILE' saves it as .pdf, .docx or .md"
+    tell(f"this is item {item.id}{hint}")
     if (written := item.minutes.read()) and written.pages and written.pages.unread:
         tell(f"some pages were not read; 'aime redo {item.id} --all-pages' reads them")
     if status.incomplete:

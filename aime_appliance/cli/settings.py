@@ -71,7 +71,13 @@ def _usable(name: str, value: str) -> str:
         case "preset":
             return preset.load(value, defaults.presets_folder).name
         case "backup_to":
-            destination.parse(value)
+            return str(place) if isinstance(place := destination.parse(value), destination.Folder) else value
+        case "models":
+            return str(_full(value))
+        case "import_folders":
+            return ":".join(str(_full(folder)) for folder in value.split(":") if folder)
+        case "mic" if "/" in value or _full(value).is_file():
+            return _file(value)
         case "llm" | "voice_model" if name == "voice_model" or value.lower().endswith((".gguf", ".rkllm")):
             return _file(value)
         case "llm":
@@ -79,9 +85,12 @@ def _usable(name: str, value: str) -> str:
     return value
 
 
+def _full(typed: str) -> Path:
+    """The services, and the next command, run in another folder."""
+    return Path(os.path.expanduser(typed)).absolute()  # noqa: PTH111 (an unknown ~user must not raise)
+
+
 def _file(typed: str) -> str:
-    """Its full path, because the services run in another folder."""
-    path = Path(os.path.expanduser(typed)).absolute()  # noqa: PTH111 (an unknown ~user must not raise)
-    if not path.is_file():
+    if not (path := _full(typed)).is_file():
         raise BadInput(f"there is no file {path}")
     return str(path)

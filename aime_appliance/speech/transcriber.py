@@ -22,6 +22,7 @@ from aime_appliance.speech.speakers import SHORTEST_PRINT, Speakers, unit
 from aime_appliance.speech.turns import Stretch
 
 R = TypeVar("R")
+NO_VOICES = "speakers are not told apart"
 
 
 class Print(Struct, frozen=True):
@@ -142,7 +143,7 @@ class Transcriber:
                 reply = self._ask(PrintVoice(levelled(audio, *sample)))
             except ModelMissing as error:
                 self._has_voice_model = False
-                self._notice(f"speakers are not told apart: {error}")
+                self._notice(f"{NO_VOICES}: {error}")
                 return []
             vectors.append(np.array(reply.vector) * max(total(alone), 0.1))
             lengths.append(total(alone))

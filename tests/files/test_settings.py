@@ -109,6 +109,15 @@ def test_values_are_saved_as_the_services_need_them(saved, tmp_path, monkeypatch
     assert "k3y" not in configure()
 
 
+@pytest.mark.parametrize("name", ["models", "backup_to", "import_folders", "mic"])
+def test_a_relative_path_is_saved_in_full(saved, tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("AIME_MODELS", raising=False)
+    (tmp_path / "here").touch()
+    configure("set", name, "here")
+    assert getattr(config.load(), name) == str(tmp_path / "here")
+
+
 def test_unset_takes_an_unknown_name_only_to_remove_it(saved):
     saved.write_text("Prot = 1\n")
     with pytest.raises(BadInput, match="no setting 'nonsense'"):

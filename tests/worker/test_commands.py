@@ -9,6 +9,7 @@ import wave
 import pytest
 
 from tests.doubles.llm import copyist
+from tests.recorder import rig
 from tests.support import aime, answers, running
 
 
@@ -109,3 +110,17 @@ def test_help_and_list_load_nothing_heavy():
     code = "import sys, aime_appliance.cli.main; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert not loaded & {"numpy", "av", "httpx", "rich", "docx", "onnxruntime", "yaml"}
+
+
+def test_speakers_can_be_had_once_there_is_a_voice_model(llm, library, tmp_path, monkeypatch):
+    talk = rig.write_wav(tmp_path / "talk.wav", rig.words(20))
+    with monkeypatch.context() as without:
+        without.setenv("STAND_IN_MISSING", "voice")
+        with running("arbiter", "tests.doubles.arbiter"):
+            assert "not told apart" in aime("transcribe", talk).stderr
+    with running("arbiter", "tests.doubles.arbiter"):
+        again = aime("redo", 1, "--speakers", 1, "--format", "json")
+    assert (json.loads(again.stdout)["participants"], "not told apart" in again.stderr) == (
+        ["Speaker 1"],
+        False,
+    )
