@@ -52,6 +52,8 @@ def sections(minutes: Minutes) -> list[Section]:
 def outline(minutes: Minutes, about: About = UNKNOWN) -> Iterator[Block]:
     words = words_in(minutes.language)
     yield from _head(minutes.title, words.get(f"preset:{minutes.preset}", minutes.preset), about, words)
+    if asked := about.origin and about.origin.options.task:
+        yield Block("about", f"{words['task']}: {asked}")
     if minutes.participants:
         people = ", ".join(person(name, words) for name in minutes.participants)
         yield Block("about", f"{words['participants']}: {people}")

@@ -8,6 +8,7 @@ from functools import cache
 WORDS = {
     "title": ("Minutes", "Protokoll", "Протокол"),
     "transcript": ("Transcript", "Transkript", "Расшифровка"),
+    "task": ("Task", "Auftrag", "Задание"),
     "participants": ("Participants", "Teilnehmende", "Участники"),
     "key_points": ("Key points", "Kernpunkte", "Основные тезисы"),
     "decisions": ("Decisions", "Entscheidungen", "Решения"),

@@ -100,11 +100,12 @@ class Pipeline:
         if self._reading:
             written = self._reading.accounted_for(written)
         minutes = again.revised(written, transcript, self._edits)
+        untitled = self._item.origin.name if self._reading else words_in(minutes.language)["title"]
         self._item.minutes.write(
             replace(
                 minutes,
                 id=self._item.id,
-                title=minutes.title or words_in(minutes.language)["title"],
+                title=minutes.title or untitled,
                 gaps=striking.in_order(self._recording.gaps + minutes.gaps + self._edits.struck),
                 models=self._source_models + minutes.models,
             )

@@ -6,6 +6,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from msgspec.structs import replace
+
 from aime_appliance.config import Settings
 from aime_appliance.errors import AimeError, BadInput, Damaged, NotFound, explained
 from aime_appliance.library.item import Item
@@ -136,7 +138,9 @@ class Queue:
 
     def _job(self, number: int, wanted: list[int]) -> Job:
         if number in self._runs:
-            return self._runs[number].job
+            job = self._runs[number].job
+            stopped = job.state == "recording" and Recording(self._runs[number].item).closed
+            return replace(job, state="transcribing") if stopped else job
         if number in wanted:
             return Job(number, "queued")
         meeting = number in self._bulky and self._priority(wanted[0]) == "live"

@@ -60,7 +60,7 @@ class Worker:
     def redo(self, request: Redo) -> None:
         with self.queue.halted(request.id) as item:
             origin, status, options = item.origin, item.status, request.options
-            if intake.changes_language(current(self._settings), item, options):
+            if intake.must_be_heard_again(current(self._settings), item, options):
                 _forget_speech(item)
             # Other speakers are no reason to ask the model the same again.
             regrouped = options.speakers != origin.options.speakers and not status.incomplete

@@ -2,7 +2,7 @@
 
 import pytest
 
-from aime_appliance.analysis.across import answer, claims, comparison
+from aime_appliance.analysis.across import answer, claims, comparison, figures
 from aime_appliance.analysis.across.model import Model
 from aime_appliance.analysis.across.text import Text
 from aime_appliance.analysis.tongue import tongue
@@ -146,6 +146,7 @@ DIALOGUE = [
         ("What does the server cost?", "The text does not say what the server costs.", None),
         ("What does the server from Dell cost?", "It costs 500 euros.", None),
         ("Is the printer broken?", "Yes, the printer is broken.", (None, 1)),
+        ("Is the printer broken?", "NONE", (None, 1)),
         ("When is the flight?", "The flight is on Friday.", None),
     ],
 )
@@ -153,6 +154,30 @@ def test_an_answer_says_no_more_than_its_quotes(question, reply, found):
     texts = {7: Text(transcript(FILLER["en"] + DIALOGUE))}
     result = answer.answer(question, tongue("en"), texts, Scripted(sentence=reply))
     assert (result and (result.text, len(result.quotes))) == found
+
+
+@pytest.mark.parametrize(
+    ("question", "met", "not_met"),
+    [
+        ("How long may it last?", "It is a 15-minute event.", "It has 15 members."),
+        ("Wie lange dauert es?", "Höchstens zwei Wochen.", "Es kostet zwei Euro."),
+        ("Сколько времени это займёт?", "Около трёх месяцев.", "Около трёх человек."),
+        ("When does it open?", "On the twentieth of May.", "It may open late."),
+        ("Bis wann?", "Bis Freitag.", "Bis dann."),
+        ("How much does it cost?", "About $90.", "About 90 people."),
+        ("Сколько человек?", "Их пятнадцать.", "Их много."),
+    ],
+)
+def test_a_question_knows_the_kind_of_figure_that_answers_it(question, met, not_met):
+    assert [figures.parsed(question).is_met_by(text) for text in (met, not_met)] == [True, False]
+    assert not figures.parsed("What happens when it rains?").figure
+
+
+def test_the_model_is_shown_a_date_that_stands_apart_from_its_subject():
+    said = ["Anna: We plan the opening of our shop.", *FILLER["en"] * 2, "Ben: So we open on 20 June."]
+    model = Scripted(sentence="The shop opens on 20 June.")
+    found = answer.answer("When does the shop open?", tongue("en"), {1: Text(transcript(said))}, model)
+    assert [span.passage for span in found.quotes] == [len(said) - 1]
 
 
 def compared(first, second, model):

@@ -127,6 +127,19 @@ def test_a_long_document_is_read_where_it_bears_on_the_task(monkeypatch, task):
         assert not model.report(*pages, **options).pages.unread
 
 
+def test_a_question_for_a_figure_is_answered_by_figures_and_not_padded():
+    answers = [
+        f"The {name} event is limited to {n} hours." for n, name in enumerate(("blue", "red", "last"), 2)
+    ]
+    decoys = ["The last long winter was a long time ago for us.", "The ferry is 30 years old by now."]
+    model = Model(
+        Answer="Yes", TOPIC="\n".join(f"{text.partition('. ')[0]}." for text in (LIBRARY, ORCHARD, HARBOUR))
+    )
+    report = model.report(LIBRARY, ORCHARD, HARBOUR, *decoys, *answers, task="How long may each event last?")
+    texts = [point.text for point in report.key_points]
+    assert (set(texts[:3]), len(texts) <= 5, set(decoys) & set(texts)) == (set(answers), True, set())
+
+
 def test_a_statement_stitched_from_two_subjects_is_taken_back():
     stitched = "Growers in the valley report that two further librarians will be hired."
     report = Model(TOPIC=stitched, TITLE=f"OVERVIEW: {stitched}").report(ORCHARD, LIBRARY)

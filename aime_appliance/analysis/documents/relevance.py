@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
+from aime_appliance.analysis.across import figures
 from aime_appliance.analysis.chunks import tokens
 from aime_appliance.analysis.tongue import KNOWN, WORD, Tongue
 from aime_appliance.analysis.tongue import tongue as tongue_named
@@ -24,12 +25,6 @@ _REQUEST = re.compile(
     r"fass\w{0,2}|nenne|sagt|steht|найди\w*|перечисли\w*|сделай\w*|говорится)"
 )
 _PARTS = re.compile(r"[?;,\n]|\s(?:and|und|sowie|и)\s")
-_FIGURES = re.compile(
-    r"\b(?:how (?:long|many|much|large|big|often)|when|costs?|deadlines?|figures|dates|"
-    r"wie ?(?:lange?|viele?|groß|hoch|oft)|wann|kosten|kostet|fristen|zahlen|"
-    r"сколько|когда|каков\w?|сроки?|стоимость)\b",
-    re.IGNORECASE,
-)
 _CONTENTS = re.compile(r"(?:\. ?){8,}\s*[\divx]+$")
 
 
@@ -56,11 +51,14 @@ class Subject:
 
     def __init__(self, request: str, passages: Sequence[Passage], tongue: Tongue) -> None:
         self._tongue = tongue
-        self._parts = list(filter(None, map(self._roots_of, _PARTS.split(request))))
-        self._roots = frozenset[str]().union(*self._parts)
-        self._wants_figures = bool(_FIGURES.search(request))
+        questions = list(map(figures.parsed, _PARTS.split(request)))
+        self._figures = {q.figure.pattern: q.figure for q in questions if q.figure}  # each counts as a word
+        parts = list(filter(None, map(self._roots_of, questions)))
+        self._roots = frozenset[str]().union(*parts)
+        self._words = self._roots - self._figures.keys()
+        self._parts = [part if part & self._words else part | self._words for part in parts]  # "and by when?"
         self._match = lru_cache(50_000)(self._matched)
-        self._hits = list(self._hits_under_headings(passages)) if self._roots else []
+        self._hits = list(self._hits_under_headings(passages)) if self._words else []
         spread = Counter(root for hits in self._hits for root in set(hits))
         self._weights = {root: math.log(1 + len(passages) / count) for root, count in spread.items()}
         self._passages = passages
@@ -69,13 +67,13 @@ class Subject:
             part: max((self._sum(hits, part) for hits in kinds), default=0)
             for part in (*self._parts, self._roots)
         }
-        self.found_share = len(spread) / max(len(self._roots), 1)
+        self.found_share = len(spread.keys() & self._words) / max(len(self._words), 1)
         self._by_page: dict[int | None, list[tuple[float, Passage]]] = {}
         for score, passage in self.passages():
             self._by_page.setdefault(passage.page, []).append((score, passage))
 
     def __bool__(self) -> bool:
-        return bool(self._roots)
+        return bool(self._words)
 
     def score(self, text: str) -> float:
         return self._score(self._hits_in(text))
@@ -83,9 +81,7 @@ class Subject:
     def score_of(self, evidence: Evidence) -> float:
         """By its own words, and by those of its paragraph and heading."""
         around = (score for score, p in self._by_page.get(evidence.page, []) if evidence.quote in p.text)
-        own = self.score(evidence.quote)
-        has_a_figure = self._wants_figures and own and any(map(str.isdigit, evidence.quote))
-        return own + max(around, default=0) + (0.5 if has_a_figure else 0)
+        return self.score(evidence.quote) + max(around, default=0)
 
     def passages(self) -> list[tuple[float, Passage]]:
         """Those with any of the words, the best first."""
@@ -105,9 +101,10 @@ class Subject:
             (page for page in totals if totals[page] >= WORTH_READING * best), key=lambda p: -totals[p]
         )
 
-    def _roots_of(self, part: str) -> frozenset[str]:
-        asked = (word for word in WORD.findall(part) if _tells(word) and not _REQUEST.fullmatch(word.lower()))
-        return frozenset([*map(self._tongue.root, asked), *re.findall(r"\d{2,}", part)])
+    def _roots_of(self, part: figures.Question) -> frozenset[str]:
+        asked = (w for w in WORD.findall(part.subject) if _tells(w) and not _REQUEST.fullmatch(w.lower()))
+        figure = [part.figure.pattern] if part.figure else []
+        return frozenset([*map(self._tongue.root, asked), *re.findall(r"\d{2,}", part.subject), *figure])
 
     def _score(self, hits: Sequence[str]) -> float:
         """Up to 1 for the part of the task that it suits best, and up to a half for the whole."""
@@ -129,16 +126,18 @@ class Subject:
                 inherited, distance = hits, 0
             elif tabs and tabs == before:
                 distance = 1
-            yield hits + inherited if 0 < distance <= HEADING_REACH else hits
+            hits += inherited if 0 < distance <= HEADING_REACH else ()
+            yield hits if self._words.intersection(hits) else ()  # a figure alone may be of anything
 
     def _hits_in(self, text: str) -> tuple[str, ...]:
-        return tuple(filter(None, map(self._match, re.findall(r"\w+", text))))
+        words = filter(None, map(self._match, re.findall(r"\w+", text)))
+        return *words, *(key for key, figure in self._figures.items() if figure.search(text))
 
     def _matched(self, word: str) -> str:
         """The task's word that this is a form of or, in German, a compound of."""
-        if (root := self._tongue.root(word)) in self._roots:
+        if (root := self._tongue.root(word)) in self._words:
             return root
-        for own in sorted(self._roots):
+        for own in sorted(self._words):
             if len(own) > 5 and own[:6] == root[:6] and not own.isdecimal():
                 return own
             if self._tongue.code == "de" and len(own) > 3 and own in root:

@@ -24,6 +24,7 @@ NOT_READ = "not read, as other pages bear more on the task"
 MOST_POINTS = 12
 MOST_OTHERS = 8  # in each of the other lists
 MOST_ANSWERS = 3
+MOST_ASIDES = 2  # points with no word of a task that has its answers
 BEARING = 2  # a quote and its paragraph each score about 1 if they suit a part of the task best
 MOST_DESCRIPTIONS = 10
 # The board reads and writes so many tokens a second. Summing up and the critic add a quarter.
@@ -140,6 +141,8 @@ class Report:
         quoted = {(finding.evidence[0].page, finding.evidence[0].quote) for finding in first}
         rest = [p for p in points if (p.evidence[0].page, p.evidence[0].quote) not in quoted]
         rest.sort(key=self._score, reverse=True)
+        if len(first) + sum(map(self._bears_on_the_task, rest)) >= MOST_ANSWERS:
+            del rest[sum(self._score(point) > 0 for point in rest) + MOST_ASIDES :]
         kept = [*{finding.text: finding for finding in first}.values(), *rest[:MOST_POINTS]]
         return sorted(kept, key=self._score, reverse=True)[: max(MOST_POINTS, len(first) + 3)]
 

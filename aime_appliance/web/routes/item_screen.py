@@ -49,6 +49,7 @@ def screen(site: Site, number: int) -> Page:
         "meeting",
         **values,
         minutes=minutes,
+        task=entry.kind and item.origin.options.task,
         notes=notes,
         gaps=[] if minutes and minutes.pages else gaps,  # the basis of a report names its gaps
         basis=list(basis.lines(minutes)) if minutes else [],
