@@ -66,9 +66,6 @@ def must_be_heard_again(settings: Settings, item: Item, options: Options) -> boo
     return before != after or (bool(options.speakers) and _lacks_voices(item))
 
 
-changes_language = must_be_heard_again
-
-
 def _lacks_voices(item: Item) -> bool:
     from aime_appliance.sources.recording import audio_file
     from aime_appliance.speech.transcriber import NO_VOICES

@@ -143,7 +143,8 @@ def imported(file: Path, kind: Kind, options: Options, password: str | None = No
     if kind == "document":
         password = documents.prepare(file, options, settings, password)
     prepare(options, settings, needs_speech=kind == "audio")
-    with services.running(settings, "arbiter", "worker") as running:
+    arbiter: tuple[wire.ServiceName, ...] = ("arbiter",) if options.analyse or kind != "transcript" else ()
+    with services.running(settings, *arbiter, "worker") as running:
         item = intake.add(
             settings, file, click.format_filename(file.name), options, kind=kind, password=password
         )
