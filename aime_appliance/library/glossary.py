@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterable
 
+from msgspec.structs import asdict
 from tinydb import where
 
 from aime_appliance.errors import BadInput, NotFound
@@ -24,23 +25,28 @@ class Glossary:
         return [Term(row["term"], row["sounds_like"]) for row in tables.reading(self.path).all()]
 
     def add(self, term: str, sounds_like: Iterable[str] = ()) -> None:
-        """Adding a known term again adds to its sound-alikes."""
-        term, heard = _tidy(term), [_tidy(sound) for sound in sounds_like]
+        self.add_all([Term(term, list(sounds_like))])
+
+    def add_all(self, terms: Iterable[Term]) -> None:
+        """All or none. Adding a known term again adds to its sound-alikes."""
         self._library.create()
         with tables.writing(self.path) as table:
-            others = {other.term.casefold(): other for other in self.terms()}
-            known = others.pop(term.casefold(), Term(term))
-            heard = list(dict.fromkeys(known.sounds_like + heard))
-            if len(others) >= MOST_TERMS:
-                raise BadInput(f"the glossary may have {MOST_TERMS:,} terms at most")
-            if len(heard) > MOST_SOUND_ALIKES:
-                raise BadInput(f"a term may have {MOST_SOUND_ALIKES} sound-alikes at most")
-            spellings = _folded([term, *heard])
-            for other in others.values():
-                if taken := spellings & _folded([other.term, *other.sounds_like]):
-                    raise BadInput(f"'{min(taken)}' already stands for '{other.term}'")
-            row = {"key": term.casefold(), "term": term, "sounds_like": heard}
-            table.upsert(row, where("key") == row["key"])
+            known = {term.term.casefold(): term for term in self.terms()}
+            keys = {spelling: key for key, term in known.items() for spelling in _spellings(term)}
+            for typed in terms:
+                name = _tidy(typed.term)
+                heard = known.get(key := name.casefold(), Term(name)).sounds_like
+                term = Term(name, list(dict.fromkeys([*heard, *map(_tidy, typed.sounds_like)])))
+                for spelling in _spellings(term):
+                    if keys.setdefault(spelling, key) != key:
+                        raise BadInput(f"'{spelling}' already stands for '{known[keys[spelling]].term}'")
+                known[key] = term
+                if len(known) > MOST_TERMS:
+                    raise BadInput(f"the glossary may have {MOST_TERMS:,} terms at most")
+                if len(term.sounds_like) > MOST_SOUND_ALIKES:
+                    raise BadInput(f"a term may have {MOST_SOUND_ALIKES} sound-alikes at most")
+            rows = ({"key": key, **asdict(term)} for key, term in known.items())
+            table.storage.write({table.default_table_name: {str(n): row for n, row in enumerate(rows, 1)}})
 
     def remove(self, term: str) -> None:
         self._library.create()
@@ -49,8 +55,8 @@ class Glossary:
                 raise NotFound(f"'{term}' is not in the glossary")
 
 
-def _folded(texts: list[str]) -> set[str]:
-    return {text.casefold() for text in texts}
+def _spellings(term: Term) -> list[str]:
+    return sorted(text.casefold() for text in (term.term, *term.sounds_like))
 
 
 def _tidy(text: str) -> str:
