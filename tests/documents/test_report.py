@@ -171,6 +171,13 @@ def test_the_critic_moves_drops_and_trims_quotes():
         assert checked("Something.", quote, page) == []
 
 
+def test_a_finding_that_begins_with_a_pronoun_gets_its_subject():
+    text = "Ships must wait. The lock opens at dawn.  It closes after two hours."
+    finding = Finding("It closes after two hours.", [Evidence(quote=text[-26:], speaker=None, page=1)])
+    (checked,) = Critic([Passage(text=text, page=1)], tongue("en"), None).checked([finding])
+    assert checked.text == checked.evidence[0].quote == text.removeprefix("Ships must wait. ")
+
+
 def test_recommendations_come_only_when_asked_for_and_invent_nothing():
     written = (
         "Announce that the library opens on Sundays.\nOpen the library on Sundays for 9 hours.\nBuy a boat."

@@ -30,6 +30,7 @@ REPAIR = (
     "Text:\n{text}\n\nState what the text says on the task, in one or two short sentences in {language}. "
     "Use the text's own words and figures."
 )
+_PRONOUN = re.compile(r"(?:It|They|He|She|Er|Sie|Он[аои]?)\b")
 _LEADER = re.compile(r" ?\.{2,}")
 _ITEM_MARK = re.compile(r"\(?(?:\d{1,2}|[a-zа-я]|[ivx]+)\) |[†‡∗*] ?|\d{1,2}(?:\.\d+)*\.? (?=[A-ZА-ЯÄÖÜ])")
 
@@ -51,7 +52,8 @@ class Critic:
         """Those with a quote that is on its page, or is moved to a neighbouring one, and is no heading."""
         located = (replace(f, evidence=list(filter(None, map(self._located, f.evidence)))) for f in findings)
         held = (_verbatim(self._held_to_its_quotes(f)) for f in located if f.evidence)
-        return [self._labelled(f) for f in map(self._without_item_marks, held) if not _is_a_scrap(f)]
+        whole = map(self._without_item_marks, map(self._with_its_subject, held))
+        return [self._labelled(f) for f in whole if not _is_a_scrap(f)]
 
     def missed(
         self, findings: Sequence[Finding], subject: Subject, request: str, ask: Ask, pages: set[int]
@@ -71,6 +73,8 @@ class Critic:
                 verdicts[case] = self._judged(text, ask)
             if verdicts.get(case):
                 repaired = [] if is_row else list(self._repaired(text, sentences, passage))
+                least = STRONG * subject.score(best.text)  # a second sentence is often beside the point
+                repaired = [f for f in repaired if any(subject.score(e.quote) >= least for e in f.evidence)]
                 yield from repaired or [Finding(best.shown or best.text, [_evidence(best, passage)])]
 
     def _located(self, evidence: Evidence) -> Evidence | None:
@@ -101,6 +105,19 @@ class Critic:
         return end - start <= NEARBY_PASSAGES and not any(
             is_heading(p.text) for p in page[start + 1 : end + 1]
         )
+
+    def _with_its_subject(self, finding: F) -> F:
+        """A bare "It lasts an hour" says nothing without the sentence before it."""
+        cited = finding.evidence[0]
+        if not _PRONOUN.match(finding.text):
+            return finding
+        passage = next(p for p in self._pages[cited.page] if cited.quote in p.text)
+        lead = passage.text[: passage.text.index(cited.quote)]
+        before = lead.strip() and sentences_of(replace(passage, text=lead), 0, self._tongue.code)
+        if not before:
+            return finding
+        quote = lead[lead.rindex(before[-1].text) :] + cited.quote
+        return replace(finding, text=quote, evidence=[replace(cited, quote=quote)])
 
     def _without_item_marks(self, finding: F) -> F:
         """A list's or a footnote's number is no part of its sentence. One that the finding uses stays."""
@@ -174,9 +191,7 @@ def _table_heads(passages: Sequence[Passage]) -> dict[tuple[int | None, str], st
 def _is_a_scrap(finding: Finding) -> bool:
     """A heading, or the end of a sentence that began in another column."""
     text = finding.text
-    return all(is_heading(evidence.quote) for evidence in finding.evidence) or text.count(")") > text.count(
-        "("
-    )
+    return all(is_heading(e.quote) for e in finding.evidence) or text.count(")") > text.count("(")
 
 
 def _verbatim(finding: F) -> F:
