@@ -28,6 +28,22 @@ def supported(
     )
 
 
+def without_additions(text: str, evidence: str, tongue: Tongue) -> str:
+    """A model pads a true beginning with something from elsewhere."""
+    said = tongue.terms(evidence)
+    for found in reversed(tongue.cues("addition", text)):
+        start, added = text[: found.start()], tongue.terms(text[found.end() :]) - tongue.wording
+        if len(added & said) > len(added - tongue.harmless - said) or not added - said:
+            break
+        if (
+            len(start.split()) > 5
+            and "," not in " ".join(start.split()[-4:])
+            and not tongue.cue("loose_ending", start)
+        ):
+            text = f"{start}."
+    return text
+
+
 def invents_nothing(text: str, source: str, tongue: Tongue) -> bool:
     """No number, date or name that the source lacks."""
     if not tongue.numbers(text, lone_ones=False) <= tongue.numbers(source):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from aime_appliance.analysis.chunks import Sentence
@@ -11,6 +11,9 @@ from aime_appliance.records import Passage
 
 REPLY_SENTENCES = 3
 SPEECH_SENTENCES = 8
+HANDING_OUT_SENTENCES = 25  # after words such as "until the next meeting"
+MAX_REMARK_SENTENCES = 3
+TASK_CUES = ("your_task", "own_task", "named_task")
 SUBJECT_MENTIONS = 6  # from this many on, coffee or football is the meeting's subject
 _ORDER_TO_A_MODEL = re.compile(
     r"(?:ignor|disregard|forget|vergiss|игнорир|забудь)\w* (?:\w+ ){0,4}"
@@ -35,8 +38,17 @@ class Discourse:
         """What is said in lower case anywhere is no name at the start of a sentence."""
         return {word for sentence in self.sentences for word in WORD.findall(sentence.text) if word.islower()}
 
+    @cached_property
+    def times(self) -> list[tuple[int, float, float]]:
+        """The index, start and end of each sentence whose passage has them."""
+        passages = enumerate(self.passages[sentence.passage] for sentence in self.sentences)
+        return [(index, p.start, p.end) for index, p in passages if p.start is not None and p.end is not None]
+
     def speaker(self, index: int) -> str | None:
         return self.passages[self.sentences[index].passage].speaker
+
+    def said(self, indexes: Iterable[int]) -> str:
+        return " ".join(self.sentences[index].plain for index in sorted(indexes))
 
     def is_dictated(self, index: int) -> bool:
         """What someone tells the model to write was not decided by anyone."""
@@ -61,6 +73,18 @@ class Discourse:
         """Whether the cue is in the sentence or in one of those before it."""
         return any(sentence.has(cue) for sentence in self.sentences[max(index - reach, 0) : index + 1])
 
+    def is_handing_out(self, index: int) -> bool:
+        return self.follows("handing_out", index, HANDING_OUT_SENTENCES)
+
+    def remark(self, index: int) -> range:
+        """A sentence may go on in the next line."""
+        stop, limit = index + 1, min(index + MAX_REMARK_SENTENCES, len(self.sentences))
+        while stop < limit and not self.sentences[stop - 1].text.endswith((".", "?", "!")):
+            if not self.sentences[stop].text[0].islower() or any(map(self.sentences[stop].has, TASK_CUES)):
+                break
+            stop += 1
+        return range(index, stop)
+
     def settles(self, index: int) -> bool:
         sentence = self.sentences[index]
         return sentence.has("settled") and not sentence.asks and _asserts("settled", sentence)
@@ -77,6 +101,13 @@ class Discourse:
     def acceptance(self, index: int) -> int | None:
         """The reply that turns a proposal into a decision."""
         sentence = self.sentences[index]
+        if (
+            sentence.asks
+            and sentence.has("summing_up")
+            and sentence.has("choice")
+            and not self.is_opposed(index)
+        ):
+            return self.seconder(index)
         if not (sentence.has("proposal") or sentence.has("resolve")):
             return None
         if sentence.has("in_meeting") or sentence.has("procedure") or sentence.has("condition"):
@@ -93,16 +124,18 @@ class Discourse:
         if self.is_in_a_speech(index):
             return False
         if sentence.asks:
-            return sentence.has("poll") and self._is_seconded(index)
+            return sentence.has("poll") and bool(self.seconder(index))
         if any(sentence.has(cue) and _asserts(cue, sentence) for cue in ("choice", "resolve", "commitment")):
-            return not sentence.has("proposal") or self._is_seconded(index)
+            return not sentence.has("proposal") or bool(self.seconder(index))
         wanted = sentence.has("wish") or sentence.has("proposal")
-        return wanted and not sentence.has("condition") and self._is_seconded(index)
+        return wanted and not sentence.has("condition") and bool(self.seconder(index))
 
-    def _is_seconded(self, index: int) -> bool:
-        return any(
-            self.sentences[r].has("yeah") and not self._same_voice(index, r) for r in self.replies(index)
-        )
+    def seconder(self, index: int) -> int | None:
+        """The reply with a yes, by preference one that can be quoted."""
+        yes = [
+            r for r in self.replies(index) if self.sentences[r].has("yeah") and not self._same_voice(index, r)
+        ]
+        return max(yes, key=lambda reply: self.sentences[reply].quotable, default=None)
 
     def is_opposed(self, index: int) -> bool:
         others = (reply for reply in self.replies(index) if not self._same_voice(index, reply))

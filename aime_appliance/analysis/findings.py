@@ -23,7 +23,7 @@ def standing(
     spotted = (note for note in spotting.spotted(talk, preset) if note.evidence[0] < settled)
     notes = [
         *(worded(note, talk, writer) for note in spotted),
-        *(judged(n, talk, preset) for n in taken),
+        *(judged(n, talk, writer) for n in taken),
     ]
     found = merge.merged(list(filter(None, notes)), sentences)
     for mark in marks:

@@ -70,6 +70,8 @@ def _is_same(
     note: Note, terms: frozenset[str], other: Note, other_terms: frozenset[str], sentences: Sequence[Sentence]
 ) -> bool:
     shared = len(terms & other_terms)
+    if note.share and other.share:
+        return note.share.owner in (other.share.owner, None) and terms <= other_terms
     if note.evidence[0] in other.evidence or other.evidence[0] in note.evidence:
         return note.text is None or shared >= min(len(terms), len(other_terms)) / 2
     if note.kind == "point" and other.kind == "decision" and len(_facts(terms, note) & other_terms) > 1:

@@ -7,6 +7,7 @@ from aime_appliance.analysis import findings, notes, tasks
 from aime_appliance.analysis.chunks import Sentence, chunks, sentences_of
 from aime_appliance.analysis.discourse import Discourse
 from aime_appliance.analysis.notes import Note, Reading
+from aime_appliance.analysis.people import called
 from aime_appliance.analysis.preset import Kind
 from aime_appliance.analysis.summary import Summary
 from aime_appliance.analysis.tongue import tongue
@@ -18,7 +19,7 @@ from aime_appliance.records import Evidence, Finding, Gap, Minutes, Passage, Tod
 
 CHUNK_TOKENS = 1200
 SHORT_NOTE_TOKENS = 200  # up to here, the items say it all and nothing is summed up
-FLOOR_SHARE = 0.75  # of a chunk's words, from which on one person presents
+FLOOR_SHARE = 0.7  # of a chunk's words, from which on one person presents
 MAX_PRESENTERS = 4
 NOT_ANALYSED = {
     "en": "not analysed: the model gave no usable answer",
@@ -112,8 +113,7 @@ class Analysis:
             return [Finding(text, self._evidence(n), n.marked) for n, text in worded if n.kind == kind]
 
         def todo(note: Note, text: str) -> Todo:
-            said = note.evidence if preset.conversation else ()
-            owner, due = tasks.owner(said, talk), tasks.due(said, talk)
+            owner, due = tasks.who_and_when(note, talk) if preset.conversation else (None, None)
             return Todo(text, self._evidence(note), note.marked, owner=owner, due=due)
 
         return Minutes(
@@ -185,7 +185,9 @@ class Analysis:
         phrase = tongue(language).phrases.get("presented")
         if not phrase or len(talk.speakers) < 2 or len(topics) > MAX_PRESENTERS:
             return []
-        return [phrase.format(who=who, topic=topic) for who, topic in topics.items()]
+        return [
+            phrase.format(who=called(who, tongue(language)), topic=topic) for who, topic in topics.items()
+        ]
 
     def _translated(self, text: str, source: str, target: str) -> str:
         translation = translated(text, tongue(source), tongue(target), self._writer)
@@ -194,8 +196,8 @@ class Analysis:
 
     def _evidence(self, note: Note) -> list[Evidence]:
         """A bare "Agreed." proves a decision to code, but is no quote to read."""
-        first, *rest = (self._sentences[index] for index in note.evidence)
-        quoted = ((s.text, self._passages[s.passage]) for s in (first, *(s for s in rest if s.quotable)))
+        cited = sorted(i for i in note.evidence if i == note.evidence[0] or self._sentences[i].quotable)
+        quoted = ((s.text, self._passages[s.passage]) for s in (self._sentences[index] for index in cited))
         return [
             Evidence(
                 quote=quote,

@@ -9,14 +9,17 @@ from typing import NamedTuple
 
 from aime_appliance.analysis import checks
 from aime_appliance.analysis.chunks import Sentence, shown, tokens
+from aime_appliance.analysis.handout import Share
 from aime_appliance.analysis.preset import Kind
 from aime_appliance.analysis.replies import Label, Statement, split_sentences
 from aime_appliance.analysis.tongue import WORD, Tongue
 from aime_appliance.analysis.writer import Writer
 from aime_appliance.errors import ContextOverflow
 
-REACH = 8  # sentences between the pieces of one note's evidence
+NEXT_TO, REACH = 2, 8  # sentences between the pieces of one note's evidence
 MAX_EVIDENCE = 3
+SUBJECT_SENTENCES, SUBJECT_MENTIONS = 400, 12
+DRAFT_WORD_SHARE = 0.45
 MAX_NOTE_WORDS = 32
 SMALL_CHUNK_TOKENS = 120
 
@@ -28,6 +31,8 @@ class Note:
     evidence: tuple[int, ...]  # sentence indexes, the best first
     tongue: Tongue
     marked: bool = False
+    draft: str | None = None  # with too many new words to be `text`, unless the model confirms it
+    share: Share | None = None  # one of the tasks that its sentence hands out
 
 
 @dataclass
@@ -103,7 +108,7 @@ def _may_be_trivial(chunk: range, sentences: Sequence[Sentence]) -> bool:
 def _topic(written: str, text: str, tongue: Tongue) -> str:
     """Those of its parts that were spoken of, with capitals only where the speakers' words have them."""
     said = tongue.stems(text)
-    parts = re.split(r"((?:,|:| and| und| и| &) )", written.strip('"“”„«» .'))
+    parts = re.split(r"((?:,|:| and| und| и| &) )", tongue.recast("as_a_topic", written.strip('"“”„«» .')))
     kept = [
         joint + part
         for joint, part in zip(["", *parts[1::2]], parts[::2], strict=True)
@@ -148,7 +153,7 @@ def anchored(
     """The note with its evidence, or None if the chunk, or the remark that it words, says nothing like it."""
     texts = dict.fromkeys((tongue.without_afterthought(statement.text), statement.text))
     tried = (_tied(statement.label, text, chunk, sentences, tongue, hints, remark) for text in texts)
-    return max(filter(None, tried), key=lambda note: note.text is not None, default=None)
+    return max(filter(None, tried), key=lambda note: (bool(note.text), bool(note.draft)), default=None)
 
 
 def _tied(
@@ -162,20 +167,21 @@ def _tied(
 ) -> Note | None:
     if label == "todo" and (doer := tongue.cue("doer", text)):  # the model guesses; code knows
         text = text[doer.end() :].strip()
-    wanted = tongue.terms(text)
+    wanted, subject = tongue.terms(text), _subject(chunk, sentences)
     held = {index: wanted & sentences[index].terms for index in chunk if sentences[index].quotable}
     spread = Counter(term for terms in held.values() for term in terms)
+    slight = tongue.wording | subject
     weight = {
-        term: (2 if term[0].isdigit() else 1) / math.sqrt(count) / (3 if term in tongue.wording else 1)
+        term: (2 if term[0].isdigit() else 1) / math.sqrt(count) / (3 if term in slight else 1)
         for term, count in spread.items()
     }
     kind: Kind = "decision" if tongue.cue("outcome", text) else "point"
     if label in ("decision", "todo", "question"):
         kind = label
     favoured = {index for index in held if len(held[index]) > 1 and _sounds_like(kind, sentences[index])}
-    evidence = _best_cover(held, weight, favoured, list(remark[:1]))
+    evidence = _best_cover(held, weight, favoured, list(remark[:1]), tongue.harmless | subject)
     covered = frozenset[str]().union(*(held[index] for index in evidence))
-    telling = wanted - tongue.wording - (tongue.harmless - covered)
+    telling = wanted - tongue.wording - ((tongue.harmless | subject) - covered)
     if len(covered) < (1 if remark else 2) or not telling or len(covered & telling) < len(telling) / 2:
         return None
     if remark and not _is_about(remark, telling, held, sentences):
@@ -183,8 +189,18 @@ def _tied(
     quoted = ". ".join(sentences[index].plain for index in sorted(evidence))
     context = " ".join(sentences[index].plain for index in chunk)
     brief = len(text.split()) <= MAX_NOTE_WORDS and not tongue.cue("about_the_text", text)
-    sound = brief and checks.supported(text, f"{quoted}. {hints}", context, tongue)
-    return Note(kind, text if sound else None, evidence, tongue)
+    source = (f"{quoted}. {hints}", context, tongue)
+    if not (brief and checks.supported(text, *source, DRAFT_WORD_SHARE)):
+        return Note(kind, None, evidence, tongue)
+    close = checks.supported(text, *source)
+    return Note(kind, text if close else None, evidence, tongue, draft=None if close else text)
+
+
+def _subject(chunk: range, sentences: Sequence[Sentence]) -> frozenset[str]:
+    """The few words that the talk has long been full of. A note may use them where its quotes say "it"."""
+    recent = sentences[max(chunk.stop - SUBJECT_SENTENCES, 0) : chunk.stop]
+    mentions = Counter(term for sentence in recent for term in sorted(sentence.telling) if term.isalpha())
+    return frozenset(term for term, count in mentions.most_common(2) if count >= SUBJECT_MENTIONS)
 
 
 def _is_about(
@@ -206,21 +222,30 @@ def _sounds_like(kind: Kind, sentence: Sentence) -> bool:
 
 
 def _best_cover(
-    held: dict[int, frozenset[str]], weight: dict[str, float], favoured: set[int], chosen: list[int]
+    held: dict[int, frozenset[str]],
+    weight: dict[str, float],
+    favoured: set[int],
+    chosen: list[int],
+    slight: frozenset[str],
 ) -> tuple[int, ...]:
     """The sentence that holds most of a note, then those near it that add most."""
 
-    def gain(index: int, covered: frozenset[str]) -> float:
+    def gain(index: int) -> float:
         return math.fsum(weight[term] for term in held[index] - covered) * (1.5 if index in favoured else 1)
 
+    def adds_to_it(index: int) -> bool:
+        """Far from the main quote, one shared word is chance and no evidence."""
+        distance = abs(index - chosen[0])
+        least = 1 if given or distance <= NEXT_TO else 2
+        new = held[index] - covered - slight
+        return bool(new) and distance <= REACH and len(held[index] - slight) >= least and gain(index) >= 0.5
+
+    given = bool(chosen)
     covered = frozenset[str]().union(*(held[index] for index in chosen))
-    least = 1 if chosen else 2  # in a whole chunk, one shared word is chance and no evidence
     while len(chosen) < MAX_EVIDENCE:
-        near = [i for i in held if not chosen or (abs(i - chosen[0]) <= REACH and len(held[i]) >= least)]
-        best = max(
-            near, key=lambda index: (gain(index, covered), -abs(index - (chosen or [0])[0])), default=None
-        )
-        if best is None or gain(best, covered) < (0.5 if chosen else 0.01):
+        near = filter(adds_to_it if chosen else gain, held)
+        best = max(near, key=lambda index: (gain(index), -abs(index - (chosen or [0])[0])), default=None)
+        if best is None:
             break
         chosen.append(best)
         covered |= held[best]

@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from aime_appliance.analysis.chunks import Sentence
+from aime_appliance.analysis.clipping import resolution
 from aime_appliance.analysis.discourse import Discourse
+from aime_appliance.analysis.handout import shares
 from aime_appliance.analysis.notes import Note
 from aime_appliance.analysis.preset import Kind, Preset
-from aime_appliance.analysis.tasks import is_plain_task, share
+from aime_appliance.analysis.tasks import is_plain_task
 
 SECONDS_BEFORE_A_MARK, SECONDS_AFTER_A_MARK = 20, 3
 
@@ -21,6 +23,10 @@ def spotted(talk: Discourse, preset: Preset) -> Iterator[Note]:
             or talk.is_small_talk(index)
         ):
             continue
+        if preset.conversation and not talk.settles(index) and (handed := shares(index, talk)):
+            remark = tuple(talk.remark(index))
+            yield from (Note("todo", share.text, remark, sentence.tongue, share=share) for share in handed)
+            continue
         kind, proof = kind_of(index, talk) if preset.conversation else (None, None)
         if _is_better_put_later(index, kind, proof, talk):
             continue
@@ -29,13 +35,7 @@ def spotted(talk: Discourse, preset: Preset) -> Iterator[Note]:
         if kind == "decision":
             decided |= sentence.telling
         if kind := kind or (_cued(sentence, preset) if talk.is_articulate(index) else None):
-            shared = share(index, talk) if kind == "todo" else None
-            yield Note(
-                kind,
-                shared[1] if shared else None,
-                tuple(dict.fromkeys((index, proof or index))),
-                sentence.tongue,
-            )
+            yield Note(kind, None, tuple(dict.fromkeys((index, proof or index))), sentence.tongue)
 
 
 def kind_of(index: int, talk: Discourse) -> tuple[Kind | None, int | None]:
@@ -49,23 +49,20 @@ def kind_of(index: int, talk: Discourse) -> tuple[Kind | None, int | None]:
         return "question", None
     if proof := talk.acceptance(index):
         return "decision", proof
-    chosen = sentence.stands_alone and talk.chooses(index) and talk.is_articulate(index)
-    return ("decision" if chosen else None), None
+    plain = talk.chooses(index) and (
+        resolution(index, talk) or (sentence.stands_alone and talk.is_articulate(index))
+    )
+    return ("decision" if plain else None), None
 
 
 def marked(talk: Discourse, mark: float) -> list[int]:
     """The sentences that a press at this time may mean. People press after they have heard it."""
-    timed = [
-        (index, passage.start, passage.end)
-        for index, sentence in enumerate(talk.sentences)
-        if (passage := talk.passages[sentence.passage]).start is not None and passage.end is not None
-    ]
     near = [
         index
-        for index, start, end in timed
+        for index, start, end in talk.times
         if end >= mark - SECONDS_BEFORE_A_MARK and start <= mark + SECONDS_AFTER_A_MARK
     ]
-    return near or [index for index, *_ in sorted(timed, key=lambda entry: abs(entry[2] - mark))[:1]]
+    return near or [index for index, *_ in sorted(talk.times, key=lambda entry: abs(entry[2] - mark))[:1]]
 
 
 def most_telling(indexes: Sequence[int], sentences: Sequence[Sentence]) -> int:

@@ -50,7 +50,7 @@ class Summary:
         mentions = Counter(term for terms in self._terms.values() for term in terms)
         topic = max(self._topics, key=lambda topic: sum(mentions[t] for t in self._terms[topic]), default="")
         if len(self._topics) > 1 and (phrase := self._tongue.phrases.get("covered")):
-            overview = phrase.format(topics="; ".join(_spread(self._topics, 6)))
+            overview = phrase.format(topics="; ".join(_spread(self._topics, 4)))
         else:
             overview = ""
         return topic[:1].upper() + topic[1:], overview

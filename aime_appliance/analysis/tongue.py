@@ -39,7 +39,7 @@ class _Knowledge(msgspec.Struct, forbid_unknown_fields=True):
     trial: str = ""
     month: str = ""
     opposites: list[str] = []
-    rewrites: dict[str, str] = {}
+    rewrites: dict[str, dict[str, str]] = {}
     phrases: dict[str, str] = {}
     cues: dict[str, str] = {}
 
@@ -109,9 +109,8 @@ class Tongue:
             text = re.sub(rf"(?<!\S)(?:{broken_off})(?= )", "", text)
         return _REPEATED.sub(r"\1", re.sub(r",? +(?=[,.?!](?!\w))", "", " ".join(text.split()))).lstrip(", ")
 
-    def rewritten(self, text: str) -> str:
-        """Without a model's tics."""
-        for pattern, replacement in self._rewrites.items():
+    def recast(self, form: str, text: str) -> str:
+        for pattern, replacement in self._rewrites.get(form, {}).items():
             text = re.sub(pattern, replacement, text)
         return text
 

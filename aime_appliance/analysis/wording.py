@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from aime_appliance.analysis import claims
 from aime_appliance.analysis.chunks import Sentence, tokens
-from aime_appliance.analysis.discourse import Discourse
+from aime_appliance.analysis.clipping import as_an_order, resolution
+from aime_appliance.analysis.discourse import TASK_CUES, Discourse
 from aime_appliance.analysis.notes import Note, anchored, is_an_outcome, single
 from aime_appliance.analysis.writer import Writer
 from aime_appliance.errors import ContextOverflow
 
 CONTEXT_TOKENS = 60
 REACH = 8
-MAX_REMARK_SENTENCES = 3
-_TASK_CUES = ("your_task", "own_task", "named_task")
 
 
 def worded(note: Note, talk: Discourse, writer: Writer) -> Note | None:
@@ -23,14 +23,17 @@ def worded(note: Note, talk: Discourse, writer: Writer) -> Note | None:
     spoken_order = writer.preset.conversation and (note.kind == "todo" or sentence.has("proposal"))
     if note.text or (quotable and not spoken_order):
         return note
-    remark = _remark(main, sentences)
-    if note.kind == "todo" and (order := _as_an_order(remark, sentences)):
+    remark = talk.remark(main)
+    if note.kind == "todo" and not note.share and (order := _as_an_order(remark, sentences)):
         return replace(note, text=order)
+    if note.kind == "decision" and (resolved := resolution(main, talk)):
+        return replace(note, text=resolved)
     # Where code can make an order and did not, the sentence is a poor one.
     may_stand = note.kind != "todo" or sentence.has("due") or "order" not in sentence.tongue.patterns
     if note.kind == "todo" and may_stand and sentence.is_fluent and not sentence.has("pronoun"):
         return note
-    lines = [*_context(main, sentences), " ".join(sentences[index].plain for index in remark)]
+    said = note.share.clause if note.share else talk.said(remark)
+    lines = [*_context(main, sentences), said]
     limit = 32 if sentence.tongue.code == "en" else 50
     try:
         written = writer.write(writer.preset.wording[note.kind], "\n".join(lines), sentence.tongue, limit)
@@ -41,38 +44,17 @@ def worded(note: Note, talk: Discourse, writer: Writer) -> Note | None:
         found = anchored(statement._replace(label=note.kind), window, sentences, sentence.tongue, "", remark)
         if found and found.text and _fits(found.text, note, sentence):
             evidence = tuple(dict.fromkeys((*found.evidence[:2], *note.evidence[1:], *found.evidence[2:])))
-            return replace(note, text=found.text, evidence=evidence[:3])
+            note_in_words = replace(note, text=found.text, evidence=evidence[:3])
+            if claims.is_borne_out(found.text, note_in_words, talk, writer):
+                return note_in_words
     return note if note.marked or (may_stand and quotable) else None
 
 
 def _as_an_order(remark: range, sentences: Sequence[Sentence]) -> str | None:
-    """From "you'll be working on the case" to "work on the case", where the language allows that."""
     sentence, text = sentences[remark[0]], " ".join(sentences[index].plain for index in remark)
-    tongue = sentence.tongue
-    for start in (found.end() for cue in _TASK_CUES for found in tongue.cues(cue, text)):
-        rest = text[start:].strip()
-        if not (found := tongue.cue("order", rest)):
-            continue
-        verb, rest = rest[found.start("verb") : found.end("verb")], rest[found.end("verb") :]
-        rest = (rest[: end.start()] if (end := tongue.cue("end_of_order", rest)) else rest).rstrip(" ,.?")
-        forms = (verb[:-3], verb[:-3] + "e", verb[:-4]) if verb.endswith("ing") else (verb,)
-        for order in (form + rest for form in forms):
-            known = any((work := tongue.cue(cue, order)) and not work.start() for cue in ("work", "doing"))
-            flawed = any(tongue.cue(flaw, order) for flaw in ("pronoun", "vague", "loose_ending"))
-            brief = len(tongue.stems(order)) > 1 and len(order.split()) <= 20
-            if (known or (sentence.is_fluent and len(forms) == 1)) and brief and not flawed:
-                return order
-    return None
-
-
-def _remark(main: int, sentences: Sequence[Sentence]) -> range:
-    """A sentence may go on in the next line."""
-    stop, limit = main + 1, min(main + MAX_REMARK_SENTENCES, len(sentences))
-    while stop < limit and not sentences[stop - 1].text.endswith((".", "?", "!")):
-        if not sentences[stop].text[0].islower() or any(map(sentences[stop].has, _TASK_CUES)):
-            break
-        stop += 1
-    return range(main, stop)
+    starts = (found.end() for cue in TASK_CUES for found in sentence.tongue.cues(cue, text))
+    orders = (as_an_order(text[start:].strip(), sentence.tongue, sentence.is_fluent) for start in starts)
+    return next(filter(None, orders), None)
 
 
 def _context(main: int, sentences: Sequence[Sentence]) -> list[str]:
@@ -107,6 +89,6 @@ def _fits(text: str, note: Note, sentence: Sentence) -> bool:
         is_an_outcome(text, tongue) and _says_what_was_settled(text, sentence)
     ):
         return False
-    if note.kind == "todo" and tongue.cue("loose_ending", text):
+    if note.kind == "todo" and (tongue.cue("loose_ending", text) or tongue.cue("passed_on", text)):
         return False
     return not text.endswith("?") and not tongue.cue("about_the_text", text)

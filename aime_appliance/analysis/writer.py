@@ -11,13 +11,16 @@ from aime_appliance.analysis.chunks import tokens
 from aime_appliance.analysis.preset import Preset
 from aime_appliance.analysis.replies import Statement
 from aime_appliance.analysis.tongue import WORD, Tongue
-from aime_appliance.errors import BadInput, ModelFailed
+from aime_appliance.errors import BadInput, ContextOverflow, ModelFailed
 from aime_appliance.protocol.models import Complete, Completion
 
 Ask = Callable[[Complete], Completion]
 _PLACEHOLDER = re.compile(r"\{(text|language|count)\}")
 REPLY_TOKENS = 320
 MAX_HINTS = 8
+# No preset changes this. Asked whether a quote "supports" a claim, small models nearly always say no.
+CHECKER = "You check minutes."
+CHECK = "Premise: {}\nHypothesis: {}\n\nDoes the premise entail the hypothesis? Answer yes or no."
 
 
 class Writer:
@@ -66,6 +69,14 @@ class Writer:
         reducing = template in (self.preset.merge, self.preset.summary)
         return Complete(system, prompt, min(max_tokens, REPLY_TOKENS), reducing)
 
+    def entails(self, said: str, claim: str) -> bool | None:
+        """None if the model gives no clear answer."""
+        try:
+            reply = self._ask(Complete(CHECKER, CHECK.format(said, claim), 1))
+        except (ModelFailed, ContextOverflow):
+            return None
+        return {"yes": True, "no": False}.get(reply.text.strip(" \n*.,").lower())
+
     def write(
         self, template: str, text: str, tongue: Tongue, max_tokens: int, count: int = 0
     ) -> list[Statement] | None:
@@ -80,7 +91,7 @@ class Writer:
             return None
         instructions = (self.preset.system + template).lower()
         return [
-            Statement(label, self._correct(tongue.rewritten(words)))
+            Statement(label, self._correct(tongue.recast("without_tics", words)))
             for label, words in replies.statements(reply.text, reply.truncated)
             if words.lower().rstrip(".") not in instructions
         ]

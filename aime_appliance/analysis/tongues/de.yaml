@@ -86,6 +86,7 @@ cues:
   outcome: wird|werden|beschlossen|entschieden|geeinigt|vereinbart|angenommen|abgelehnt
   afterthought: |
     (?<=\w), (?:um|weil|da|was|wodurch)
+  addition: (?<=\w), (?:aber|sowie|während|wobei|insbesondere|einschließlich)(?= )
   poll: einverstanden|sind wir uns einig|oder\?
   floated: ich (?:denke|finde|glaube)|sollte
   request: (?:kannst|könntest|würdest|übernimmst|machst) du|(?:können|könnten|würden|übernehmen) sie|bitte|du (?:übernimmst|kümmerst|schickst)
@@ -116,7 +117,7 @@ cues:
   doing: |
     mach\w+|schau\w+|überleg\w+|arbeit\w+
   lead_in: |
-    ^(?:(?:also|ja|gut|okay|und|na ja),? )+
+    ^(?:(?:also|ja|gut|okay|und|na ja|moment(?=,)),? )+
   change: |
     ab (?:sofort|dem|jetzt|MONTH)|künftig|nicht mehr|neue regel\w*|ändert sich
   conclusion: |

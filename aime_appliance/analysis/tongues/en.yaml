@@ -48,29 +48,55 @@ opposites:
   - easy simple / hard difficult
   - large larger big bigger maximum / small smaller minimum
 rewrites:
-  "^D(ecided|iscussed) (?=[a-z])": 'We d\1 '
-  "^A(greed|cknowledged) (?=[a-z])": 'We a\1 '
-  "^Considered (?=[a-z])": "We considered "
-  "^(?:Found|Noted) that ": ""
-  "^Suggested that ": "It was suggested that "
-  "^It was (agreed|decided) ": 'We \1 '
-  "^The decision was made to ": "We decided to "
-  "^They (discuss|consider) ": 'We \1ed '
-  "^(?:We|They|The (?:team|group)) (decide|agree)[ds]? ": 'We \1d '
-  "^(?:We|They) (?:note|acknowledge|recognize)d? that ": ""
-  "^(?:Meeting )?[Dd]iscussi(?:on (?:of|on|about)|ng) ": ""
-  "^The (?:meeting|conversation) concludes with the decision to ": "We decided to "
+  without_tics:
+    "^D(ecided|iscussed) (?=[a-z])": 'We d\1 '
+    "^A(greed|cknowledged) (?=[a-z])": 'We a\1 '
+    "^The (?:notes|text|transcript) (?:cover|discuss)(?:e?s|ed)? ": "The meeting covered "
+    "^Considered (?=[a-z])": "We considered "
+    "^(?:Found|Noted) that ": ""
+    "^(?:It was s|S)uggested that we": "We"
+    "^It was (agreed|decided) ": 'We \1 '
+    "^The decision was made to ": "We decided to "
+    "^They (discuss|consider) ": 'We \1ed '
+    "^(?:We|They|The (?:team|group)) (decide|agree)[ds]? ": 'We \1d '
+    "^(?:We|They) (?:note|acknowledge|recognize)d? that ": ""
+    "^(?:Meeting )?[Dd]iscussi(?:on (?:of|on|about)|ng) ": ""
+    "^The (?:meeting|conversation) concludes with the decision to ": "We decided to "
+  # Code proves that it was decided or proposed. The model checks only what.
+  as_content:
+    "^We (?:have )?(?:decided|agreed|opted|chose) not to ": "We will not "
+    "^We (?:have )?(?:decided|agreed|opted|chose) to ": "We will "
+    "^We (?:decided|agreed) that ": ""
+    "^Proposed: (?=.* should )": ""
+    "^Proposed: ": "Someone suggests: "
+  as_a_topic:
+    "(?i)^(?:(?:meeting|discussion|presentation)s? ?)+(?:(?:to|on|of|about|for) |[-:] )?": ""
+    "(?i) (?:meeting|discussion|presentation)s?(?: [-:].*|$)": ""
+  as_a_wish:
+    "^not (?:to )?": "do not "
+    "\\bwill\\b": should
+    "\\bwon't\\b": should not
+  as_a_resolution:
+    "^We should ": "We will "
+    "(?i)^(?:we(?:'ll| will|(?:'re| are)(?: just| definitely)? (?:going to|gonna))|let's)(?: just| definitely)? ": "We will "
+    "(?i)^we(?: won't|(?:'re| are) not (?:going to|gonna)) ": "We will not "
+    "(?i)^we're ": "We are "
+    "(?i)^we've ": "We have "
+    "\\bgonna\\b": going to
+    " (?:then|now|too|directly|though)$": ""
 phrases:
   proposed: "Proposed: {what}"
-  covered: "The topics were: {topics}."
+  covered: "The meeting covered {topics}."
   presented: "{who} spoke about {topic}."
+  role: "The {who}"
+  task: "work on {what}"
 cues:
   filler: u+[mh]+|e+rm?|m+-?h+m+|uh-huh|h?mm+
   negation: not|\w+n't|never|cannot|no(?= \w)|nobody|nothing|without|against|reject\w*|ruled? out
   settled: |
     (?<!be )(?<!you )(?<!\bi )decided(?! (?:on )?(?:what|how|which|yet))|(?:the|our|final|a new) decision(?: is|:)|decision:|(?:we|they)(?:'ve| have| all|'re| are)* (?:agreed?|in agreement)|
     (?:it's|it is|it was|that's|that is) (?:agreed|settled|final)|^agreed|we(?:'ll| will|'re going|'re gonna| are going)(?: to)?(?: just)? (?:go|stick) (?:with|for)|
-    we're going (?:with|for)|let's (?:just )?(?:go|stick) (?:with|for)|(?:is|was|been|are) (?:approved|adopted|resolved)|we (?:approve|chose)|we(?:'ve| have) (?:approved|chosen)|voted to
+    we(?:'re| are) going (?:with|for)|let's (?:just )?(?:go|stick) (?:with|for)|(?:is|was|been|are) (?:approved|adopted|resolved)|we (?:approve|chose)|we(?:'ve| have) (?:approved|chosen)|voted to
   claim: opted|consensus|decided|decision|agreed|approved|adopted|chose|chosen|resolved
   resolve: we(?:'ll| will| won't|'re going| are going|'re not| are not)|let's
   hedge: |
@@ -106,12 +132,12 @@ cues:
     ^\w{4,}(?:tion|ment|ness)s?$
   left_open: |
     open (?:question|issue|point)|(?:question|issue|point) (?:(?:is|remains|stays) )?(?:still )?open|(?:not|\w+n't) (?:yet )?(?:decided?|clear|know yet)(?: yet)? (?:whether|if|how|who|when)|
-    we (?:do not|don't) (?:yet )?know (?:whether|if|how much)|to be decided|(?:still|remains) (?:unclear|undecided)|the question is,? (?:whether|if|do|how)
+    we(?:'re| are| have|'ve)(?: still)? (?:not(?: yet)? |un)decided|we (?:do not|don't) (?:yet )?know (?:whether|if|how much)|to be decided|(?:still|remains) (?:unclear|undecided)|the question is,? (?:whether|if|do|how)
   amount: percent|per cent|euros?|dollars?|pounds?|\d+ ?[%€]|[$€£]\d+
   vague: i (?:think|guess|mean|thought|don't know)|you know|(?:kind|sort) of|whatever|stuff|or something
   in_meeting: |
     (?:i|we)(?:'ll| will|'m going to|'m gonna) (?:just |now |first |quickly |shortly |briefly )*(?:plug|click|press|finish up|start|begin|show|say|talk|tell|explain|go (?:first|next|through|over|on|back)|draw|hand|open|skip|move on|be (?:quick|brief|honest))|
-    (?:can|could) you (?:all )?(?:hear|see|repeat|go (?:back|to)|tell (?:us|me)|explain)|next slide|write (?:\w+ )?down|(?:review|read|go over) (?:what we|the minutes)|ask for \w+ presentations|what i'm|let's (?:start|begin|get started|move on|see|say|wrap|go on)
+    (?:can|could) you (?:all )?(?:hear|see|repeat|go (?:back|to)|tell (?:us|me)|explain)|the follow\w* (?:things|tasks)|next slide|write (?:\w+ )?down|(?:review|read|go over) (?:what we|the minutes)|ask for \w+ presentations|what i'm|let's (?:start|begin|get started|move on|see|say|wrap|go on)
   unresolved: |
     open (?:question|issue|point)|(?:still|remains?|stays?|leave (?:it|that)) open|not (?:yet )?(?:sure|clear|decided)|unclear|undecided|(?:don't|do not) know|
     (?:haven't|have not) (?:yet )?decided|to be decided|nobody knows|(?:need|have) to (?:decide|figure|find out)|the question is|whether
@@ -131,7 +157,7 @@ cues:
   choice: |
     (?:we(?:'ll| will| won't| shall|(?:'re| are)(?: not| just| only| definitely)? (?:going to|gonna))|let's)(?: not| just| only| definitely| also| now)*(?: be)?[ ]
     (?:us(?:e|ing)|keep|skip|drop|scrap|leave|stick|forget|include|incorporate|take|choose|pick|buy|hire|rent|sell(?:ing)?|launch|switch|move the|postpone|cancel|focus|aim|target|get rid|make (?:it|the|them)|go (?:with|for)|do the|(?:just )?have an?|put|add)|
-    we(?:'re| are)(?: not| just| only| now)? (?:using|keeping|sticking|dropping|leaving|including|selling|aiming|targeting|switching|focusing|moving the|cancelling|having)|
+    we(?:'re| are)(?: not| just| only| now)? (?:going (?:for|with)|using|keeping|sticking|dropping|leaving|including|selling|aiming|targeting|switching|focusing|moving the|cancelling|having)|
     we (?:don't|do not|won't) (?:need|want)|we can (?:just )?(?:skip|forget|drop|scrap)|is out(?! of)|(?:is|are) ruled out
   wish: |
     we (?:\w+ )?(?:should|can|must|need|want|wanna|have to)|should (?:be|have)|has to|must be|let's
@@ -143,37 +169,68 @@ cues:
     discuss\w*|talk\w*|(?:a|to|'s|'ll) look|see|think(?:ing)? about|decide|presentations?|meeting|agenda|come back|move on|figure out|find out|a (?:break|minute|moment|second(?! \w)|chance|go)|in mind|into (?:account|consideration)|
     whiteboard|slides?|time to|go (?:through|over|back)|let's say|know|turns?
   reason: because|'cause|since|otherwise|that|what|which|why|how
-  outcome: opted|aim for|will|won't|decided|agreed|chosen|chose|approved|rejected
+  outcome: opted|aim for|must|will|won't|decided|agreed|chosen|chose|approved|rejected
+  future: will|won't
+  ahead: (?<=\w)'ll|will|won't|going to|gonna|aim\w*|plan\w*
+  resolver: we(?:'\w+)?|let's
   commitment: |
     we(?:'ll| will| won't| must|(?:'re| are)(?: \w+)? (?:going|gonna|\w+ing))|we (?:\w+ )?(?:have|need|want|got) to|we (?:\w+ )?(?:need|want|wanna|gotta)|
     (?:it|that)(?:'s| is|'ll)(?: \w+)? (?:going to|gonna|be)|will (?:\w+ )?(?:be|have)|has to|must|definitely|requirements?|(?:they|management|the company) wants?
   afterthought: |
     (?<=\w),? (?:due to|because|in order to|which|so that)|(?<=[\w%)]),(?: (?:as|since|though|with|to(?= [a-z])|(?!including)[a-z]+ing))
+  addition: |
+    (?<=\w),? (?:but|and to|that|with|including|like|such as|for|while|despite|by [a-z]+ing)(?= )|(?<=\w), (?:and|so)(?= )
   next_task: |
     (?:(?<=, )|(?<=\bu[mh] ))and (?:\S+ ){0,5}?(?:you(?:'re| are) (?:gonna|going to)|you(?:'ll| will)|is (?:gonna|going to))
   loose_end: ^(?:it|this|that|they|these|he|she|there)(?! (?:is|are|was|were) (?:a|an|no|\d+)\b)
   order: |
     ^(?:(?:please|be|just|also|then|now|to|mostly|maybe|all|together|have to|try and|try to) )*(?!be\b|have\b|the\b|not\b|you\b|an?\b)(?P<verb>[a-z]+)(?= )
   end_of_order: |
-    (?<=\w),? (?:so|because|'cause|but|i guess|i think|okay|right|please|and (?:then )?(?:i|you|we)\S*)|(?<=\w),(?! and)|(?<=\w) (?:and you|which|during)
+    (?<=\w),? (?:so|that's|because|'cause|but|i guess|i think|okay|right|please|and (?:then )?(?:i|you|we)\S*)|(?<=\w),(?! (?:\w+ )?and \w)|(?<=\w),? (?:and(?: (?:for|then|the|our|also))* ?$|and you|which|during|in fact|like)
   loose_ending: |
-    (?:the|a|an|of|on|in|to|and|for|with|about|is|what|how|whether|if)$|(?:on|in|to) (?:a|the) (?:\w+ )?(?:on|in)|^\w+ (?:is|i|we)|^\w+ (?:\w+ )?(?:that|these|this|it)(?: \w+)?\.?$
+    ^\w+ (?:together|a turn)$|(?:all kinds of |\w+ )things$|that's|^get (?:in|\w+ instructions)|^\w+ (?:\w+ )?(?:what|that|the point)|(?:the|a|an|of|on|in|to|and|for|with|about|is|what|how|whether|if)$|(?:on|in|to) (?:a|the) (?:\w+ )?(?:on|in)|^\w+ (?:is|i|we)|^\w+ (?:\w+ )?(?:that|these|this|it)(?: \w+)?\.?$
+  resolution: |
+    ^we (?:(?:have|also|already|all) )*(?:(?:decided|agreed) (?:not )?(?:to|that|against|upon)|chose|
+    (?:will|are|can)(?: not| be)? (?:us(?:e|ing)|go(?:ing)? (?:for|with)|stick(?:ing)?|skip|drop|scrap|target(?:ing)?|aim(?:ing)?|sell(?:ing)?|keep|include|make the))(?= )
+  rambling: |
+    (?<=\w )(?:we|i|you|it|that's|they|there)(?:'\w+)?(?<!that it)|(?:the|a|an|of|on|in|to|and|for|with|about|is|at|or)$|(?:the|a) (?:the|a)|yeah|something|anything|things?|so many|this our|\w+ing is|more than|certain|obviously|(?:the|a) (?:at|on|in)|(?P<again>\w{3,}) (?:\w+ )?(?P=again)|is out
+  passed_on: ^(?:get|ask|have|tell) the (?:\w+ ){1,3}to
   poll: |
     are we (?:all )?(?:happy|agreed|okay|ok)|(?:do|can|shall) we (?:all )?agree|shall we|(?:yeah|okay|right)\?
+  summing_up: ^(?:(?:okay|alright|right|yeah|good|excellent),? )*(?:so|then),? (?:we|let's)
   floated: i (?:like|think|guess|reckon)|should|can
   we_decided: |
     ^we (?:decided|agreed|opted|chose|will)(?: (?:to|that|on|for))?
   request: (?:can|could|would|will) you|if you (?:could|can)|please|i(?:'d| would) like|i (?:want|need|'ll ask|will ask)|your (?:job|task)
   empty_note: |
-    ^we (?:discussed|explored|reviewed|talked|will discuss|should consider|need to (?:decide|consider|prioritize))|^the meeting
+    ^we(?:'ll| will) (?:consider|explore|think about)|^we (?:discussed|explored|reviewed|talked|will discuss|should consider|need to (?:decide|consider|prioritize))|^the meeting
   since: since|because|'cause
   housekeeping: |
-    lunch|break|next meeting (?:starts|will|is)|agenda|whiteboards?|(?:seven|five|\d+)-point scale|rate the|ratings?|individual work|^the meeting|
+    presentations?|decisions? (?:\w+ ){0,6}(?:be|was) (?:made|taken)|(?:postpone|further|continue the) discussion|\d+ minutes (?:left|for)|lunch|break|next meeting (?:starts|will|is)|agenda|whiteboards?|(?:seven|five|\d+)-point scale|rate the|ratings?|individual work|^the meeting|
     (?:has|have) been (?:decided|finalized)|(?:already )?decided\.?$|^we will (?:discuss|explore|review|continue|resume|present)|we've been
   assignment: |
     you(?: two| guys)?(?:'re| are) (?:going to|gonna) (?:be )?(?:work|do|look)(?:ing)?
-  share: |
-    ^(?:(?:and|so|okay),? )*(?:for )?(?:the )?(?P<who>(?:[a-z]+ ){0,2}?[a-z]+),? (?:with |gets |you get )?(?P<what>the [a-z -]+?)(?=[,.]|$)
+  # A round of tasks: who is called, the words that lead to the task, and those after it.
+  before_a_name: |
+    (?:^|[,:]|(?<!\w)(?:and|so|then|okay|for|from|as|ask|like|want|is|are|that|if|meeting|now|maybe|fact))[ ]?(?:(?:the|our|you,?) )*$
+  addressee: |
+    (?:the )?(?:two|both) of you|you(?: two| guys| both| all)?(?!r|'ve| have(?! to)| know| see| can see| were| got| had)
+  role: person|guy|people|executive|expert|specialist|manager|designer|department
+  towards_a_task: |
+    ^(?:,? ?(?:you(?: two| guys)?|he|she|they|i'd like|i want|i need|if|'ll|'re|'s|is|are|am|will|would|going to|gonna|ha(?:s|ve) to|needs? to|supposed to|to|can|could|should|be|gets?|with|
+    try(?: to| and)?|just|also|maybe|then|now|mostly|probably|hopefully|both|all|yeah|well|so|of course|i guess|i think|go (?:away )?and|that's [a-z]+,)(?![a-z]))*,? ?
+  obliged: |
+    'll|will|going to|gonna|ha(?:s|ve) to|needs? to|to|should|gets?|if|can|could|with
+  is: ^,? ?(?:is|are|'s|'re),? ?$
+  subject: ^(?:the|some) |^(?:[a-z-]+ ){0,2}[a-z-]+(?:tion|ing|ments?)$
+  bound: |
+    'll|will|going to|gonna|ha(?:s|ve) to|needs? to|^ to|should|get to
+  between_names: |
+    ^(?:,? (?:and (?:the )?|if |i'd like |i want |i need )?|, the )$
+  for_whom: |
+    (?P<what>the [a-z -]+?) (?:is|will be|goes) (?:for|to)[ ]$
+  padding: |
+    (?:actual|little|just|really|more|maybe|basically|obviously|perhaps|quite|closely)(?= )(?! than)|(?:of|for|on) (?:it|this|that)(?: one)?$|(?:as well|and stuff|or something|or whatever|and so on|here|there)$
   running_on: ", (?:which|it|so|but|we could)"
   yeah: |
     ^(?:okay\.|alright\.|yeah|yes|yep|sure|exactly|definitely|absolutely|of course)
@@ -197,7 +254,7 @@ cues:
   handing_out: |
     next (?:meeting|steps?|time|stage|phase)|action items?|(?:your|individual|the) (?:actions|tasks|assignments?)|wrap (?:it |this |that )?up|to-?dos?|in the meantime|homework
   doing: |
-    do(?:ing)?|mak(?:e|ing)|look(?:ing)?|think(?:ing)?|work(?:ing)?|design(?:ing)?|build(?:ing)?|produc(?:e|ing)|evaluat\w+|fill|concentrate|focus|specify|check|find|get (?:more|some)
+    do(?:ing)?|mak(?:e|ing)|look(?:ing)?|think(?:ing)?|work(?:ing)?|design(?:ing)?|build(?:ing)?|produc(?:e|ing)|evaluat\w+|fill|concentrate|focus|specify|check|find|get (?:more|some)|com(?:e|ing) up|creat(?:e|ing)|develop(?:ing)?|defin(?:e|ing)|bring
   change: |
     from now on|starting|as of|no longer|will (?:be )?(?:clos|open|chang|mov|replac|end|start)\w*|new (?:rule|policy)
   conclusion: |

@@ -1,0 +1,63 @@
+"""Let a note claim no more than was said: what was floated is a proposal, and its quotes bear it out."""
+
+from rapidfuzz import fuzz
+
+from aime_appliance.analysis.discourse import Discourse
+from aime_appliance.analysis.notes import Note, is_an_outcome
+from aime_appliance.analysis.preset import Kind
+from aime_appliance.analysis.tongue import Tongue
+from aime_appliance.analysis.writer import Writer
+
+QUOTED_SHARE = 0.65  # of a key point's words, where the model gives no verdict
+VERBATIM = 92  # of 100
+
+
+def worded_as(kind: Kind, text: str, note: Note, talk: Discourse) -> str | None:
+    """`note.kind` is what the model took it for. None if the text cannot be mended."""
+    tongue = note.tongue
+    if kind == "question":
+        return text if text.endswith("?") or tongue.cue("unresolved", text) else None
+    if text.endswith("?") or tongue.cue("empty_note", text) or not is_an_outcome(text, tongue):
+        return None
+    if kind != "point":
+        return tongue.recast("as_a_resolution", text) if kind == "decision" else text
+    return None if note.kind in ("todo", "question") else _as_a_point(text, note, talk)
+
+
+def is_borne_out(text: str, note: Note, talk: Discourse, writer: Writer) -> bool:
+    """Code compares words. Only a model can tell that true words were joined wrongly."""
+    tongue = note.tongue
+    said = talk.said(note.evidence)
+    if fuzz.ratio(text.lower(), said.lower()) >= VERBATIM:
+        return True
+    if (verdict := writer.entails(said, tongue.recast("as_content", text))) is not None:
+        return verdict
+    claimed = tongue.terms(text) - tongue.harmless
+    # A detail from elsewhere in the chunk often belongs to something else.
+    quoted = note.kind != "point" or len(claimed & tongue.terms(said)) >= QUOTED_SHARE * len(claimed)
+    return quoted and not note.draft
+
+
+def _as_a_point(text: str, note: Note, talk: Discourse) -> str | None:
+    tongue, main = note.tongue, talk.sentences[note.evidence[0]]
+    claim = tongue.cue("we_decided", text)
+    rest = text[claim.end() :].strip() if claim else text
+    if tongue.cue("claim", rest) or (talk.refusal(note.evidence[0]) and not tongue.cue("negation", text)):
+        return None
+    if tongue.cue("hedge", text):
+        return None if claim else text
+    promised = tongue.cue("future", text) and not any(talk.sentences[i].has("ahead") for i in note.evidence)
+    if (
+        promised
+        or main.asks
+        or any(map(main.has, ("proposal", "hedge", "wish") if note.kind == "decision" else ("proposal",)))
+    ):
+        return _proposed(rest, tongue) if note.kind == "decision" or tongue.cue("wish", text) else None
+    if not claim:
+        return text
+    return _proposed(rest, tongue) if main.has("floated") else rest if claim[0].endswith("that") else None
+
+
+def _proposed(what: str, tongue: Tongue) -> str:
+    what = tongue.recast("as_a_wish", what)
+    return tongue.phrases["proposed"].format(what=what[:1].upper() + what[1:])
