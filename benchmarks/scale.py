@@ -15,13 +15,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from aime_appliance import config, intake
-from aime_appliance.library import tables
 from aime_appliance.library.glossary import Glossary
 from aime_appliance.library.index import Index
 from aime_appliance.library.items import Library
 from aime_appliance.library.listing import listed
 from aime_appliance.protocol.models import Completion
-from aime_appliance.records import Options
+from aime_appliance.records import Options, Term
 from aime_appliance.speech import language
 from aime_appliance.worker.attempts import attempt
 from aime_appliance.worker.run import Run
@@ -63,12 +62,9 @@ def glossary(times):
     """Half of the terms have sound-alikes, and half are hints."""
     chance, path, library = random.Random(1), talk(WORDS), Library(config.load())
     names = iter(lambda: "".join(chance.choices("abcdefghiklmnoprstu", k=8)), None)
-    library.create()
-    with tables.writing(Glossary(library).path) as table:
-        table.insert_multiple(
-            {"key": name, "term": name, "sounds_like": list(islice(names, number % 2 * 3))}
-            for number, name in zip(range(TERMS * times), names, strict=False)
-        )
+    Glossary(library).add_all(
+        Term(next(names), list(islice(names, number % 2 * 3))) for number in range(TERMS * times)
+    )
     return {
         "minutes": lambda: processed(path),
         "adding a term": lambda: Glossary(library).add("Aime", ["Amy"]),
@@ -91,6 +87,7 @@ def library(times):
 
 
 def measure(name, times):
+    os.environ.pop("AIME_LLM_URL", None)  # the stand-in takes one prompt at a time, as a local model does
     language.detect("Loading its model is not part of the job.")
     for job, do in globals()[name](times).items():
         Path("/proc/self/clear_refs").write_text("5")  # the peak starts again

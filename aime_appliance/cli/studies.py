@@ -71,10 +71,10 @@ def crosscheck(
     """Check claims or stored facts against sources; without any, against the library."""
     from aime_appliance.library import studies
     from aime_appliance.library.index.facts import ID as FACT
-    from aime_appliance.sources import claim_list
+    from aime_appliance.sources import lists
 
     result, settings = Output(output, "json" if as_json else form, FORMATS), config.load()
-    library, typed = Library(settings), [*claims, *(claim_list.read(listed) if listed else [])]
+    library, typed = Library(settings), [*claims, *(lists.claims(listed) if listed else [])]
     local = [source for source in sources if not _ADDRESS.match(source) or Path(source[:250]).exists()]
     order = Order(
         claims=[claim for claim in typed if not FACT.fullmatch(claim)],
