@@ -47,11 +47,8 @@ def _as_a_point(text: str, note: Note, talk: Discourse) -> str | None:
     if tongue.cue("hedge", text):
         return None if claim else text
     promised = tongue.cue("future", text) and not any(talk.sentences[i].has("ahead") for i in note.evidence)
-    if (
-        promised
-        or main.asks
-        or any(map(main.has, ("proposal", "hedge", "wish") if note.kind == "decision" else ("proposal",)))
-    ):
+    doubts = ("proposal", "hedge", "wish") if note.kind == "decision" else ("proposal",)
+    if promised or main.asks or any(map(main.has, doubts)):
         return _proposed(rest, tongue) if note.kind == "decision" or tongue.cue("wish", text) else None
     if not claim:
         return text

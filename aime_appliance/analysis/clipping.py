@@ -1,18 +1,19 @@
 """Cut a task or a decision out of the speaker's own words, where the language allows that."""
 
-from itertools import pairwise
-
 from aime_appliance.analysis.discourse import Discourse
 from aime_appliance.analysis.tongue import Tongue
 
 MAX_WORDS = 20
+SUBJECT_LETTERS = 16  # from "we" to "decided"
+_FLAWS = ("pronoun", "vague", "restart")
+_FLAWS_OF_A_DECISION = (*_FLAWS, "rambling", "procedure", "hedge", "housekeeping")
 
 
 def as_an_order(said: str, tongue: Tongue, any_verb: bool = False) -> str | None:
     """From "working on the case, I guess" to "work on the case". Only clean speech may have any verb."""
     forms = _imperatives(said, tongue)
     for order in forms:
-        flawed = any(tongue.cue(flaw, order) for flaw in ("pronoun", "vague", "loose_ending"))
+        flawed = any(tongue.cue(flaw, order) for flaw in (*_FLAWS, "loose_ending"))
         brief = len(order.split()) <= MAX_WORDS and tongue.terms(order.partition(" ")[2]) - tongue.wording
         if (_is_work(order, tongue) or (any_verb and len(forms) == 1)) and brief and not flawed:
             return order
@@ -25,16 +26,12 @@ def resolution(index: int, talk: Discourse) -> str | None:
     tongue, said = sentence.tongue, talk.said(talk.remark(index))
     if not (cue := tongue.cue("settled", sentence.plain) or tongue.cue("choice", sentence.plain)):
         return None
-    starts = [
-        we.start() for we in tongue.cues("resolver", said) if cue.start() - 16 <= we.start() <= cue.start()
-    ]
+    subjects = (we.start() for we in tongue.cues("resolver", said))
+    starts = [start for start in subjects if 0 <= cue.start() - start <= SUBJECT_LETTERS]
     if not starts or sentence.has("condition"):
         return None
     text = tongue.recast("as_a_resolution", trimmed(said[starts[-1] :], tongue))
-    flawed = any(
-        tongue.cue(flaw, text)
-        for flaw in ("pronoun", "vague", "rambling", "procedure", "hedge", "housekeeping")
-    )
+    flawed = any(tongue.cue(flaw, text) for flaw in _FLAWS_OF_A_DECISION)
     telling = {term for term in tongue.terms(text) - tongue.wording if term.isalpha()}
     whole = tongue.cue("resolution", text) and len(telling) > 1 and len(text.split()) <= MAX_WORDS
     return text if whole and not flawed else None
@@ -62,6 +59,4 @@ def trimmed(said: str, tongue: Tongue) -> str:
     said = (said[: end.start()] if (end := tongue.cue("end_of_order", said)) else said).strip(" ,.?")
     for padding in reversed(tongue.cues("padding", said)):
         said = said[: padding.start()] + said[padding.end() :]
-    words = said.split()
-    begun = [word for word, whole in pairwise(words) if whole.startswith(word) and word not in tongue.empty]
-    return " ".join(word for word in words if word not in begun)
+    return " ".join(said.split())

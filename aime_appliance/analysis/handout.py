@@ -63,13 +63,14 @@ def _share(call: _Call, text: str, index: int, talk: Discourse) -> Share | None:
     rest = text[call.end :]
     link = rest[: found.end()] if (found := tongue.cue("towards_a_task", rest)) else ""
     what = rest[len(link) :].lstrip(", ")
-    is_work = tongue.cue("obliged" if call.names else "bound", link) and begins_with_work(what, tongue)
-    order = as_an_order(what, tongue) if is_work else None
+    obliged = tongue.cue("obliged" if call.names else "bound", link)
+    is_work = bool(obliged) and begins_with_work(what, tongue)
     if not is_work and (call.names or "get" in link) and not tongue.cue("is", link):
         before = tongue.cue("for_whom", text[: call.start])
         subject = trimmed(text[before.start("what") : before.end("what")] if before else what, tongue)
         if tongue.cue("subject", subject) and 1 < len(tongue.terms(subject)) <= MAX_SUBJECT_TERMS:
-            order = tongue.phrases["task"].format(what=subject)
+            is_work, what = True, tongue.phrases["task"].format(what=subject)
+    order = as_an_order(what, tongue) if is_work else None
     if not (order or (is_work and len(tongue.terms(what) - tongue.wording) > 1)):
         return None
     return Share(", ".join(dict.fromkeys(call.names)) or None, order, text[call.start :])

@@ -189,3 +189,16 @@ def test_a_word_that_begins_a_sentence_is_no_owner():
         "Anna: First, could you send the offer to the client by Friday?",
     ]
     assert [todo.owner for todo in minutes_of(lines).todos] == [None]
+
+
+@pytest.mark.parametrize(
+    ("language", "planted"),
+    [
+        ("de", ["Abgemacht, Kassel.", "Ich bestelle die Regale.", "Der Preis bleibt offen."]),
+        ("ru", ["Решили: Казань.", "Я закажу стеллажи.", "Цена пока неясна."]),
+    ],
+)
+def test_short_items_reach_the_model(language, planted):
+    prompts = []
+    minutes_of([f"Anna: {line}" for line in planted], language=language, prompts=prompts)
+    assert prompts[0].prompt.splitlines()[1:4] == planted

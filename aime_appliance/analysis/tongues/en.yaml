@@ -186,14 +186,15 @@ cues:
   order: |
     ^(?:(?:please|be|just|also|then|now|to|mostly|maybe|all|together|have to|try and|try to) )*(?!be\b|have\b|the\b|not\b|you\b|an?\b)(?P<verb>[a-z]+)(?= )
   end_of_order: |
-    (?<=\w),? (?:so|that's|because|'cause|but|i guess|i think|okay|right|please|and (?:then )?(?:i|you|we)\S*)|(?<=\w),(?! (?:\w+ )?and \w)|(?<=\w),? (?:and(?: (?:for|then|the|our|also))* ?$|and you|which|during|in fact|like)
+    (?<=\w),? (?:so|that's|because|'cause|but|i guess|i think|okay|right|please|and (?:then )?(?:i|you|we)\S*)|(?<=\w),(?! (?:(?!yeah|okay)\w+(?: \w+)?, ){0,4}(?:(?!yeah|okay)\w+ ){0,2}and \w)|(?<=\w),? (?:and(?: (?:for|then|the|our|also))* ?$|and the [a-z -]+ (?:is|will be|goes) (?:for|to) ?$|and you|which|during|in fact|like)
+  restart: (?P<begun>(?!(?:an|in|on|to|be|for|the|as|at|re) )[a-z]{2,}) (?P=begun)[a-z]+
   loose_ending: |
     ^\w+ (?:together|a turn)$|(?:all kinds of |\w+ )things$|that's|^get (?:in|\w+ instructions)|^\w+ (?:\w+ )?(?:what|that|the point)|(?:the|a|an|of|on|in|to|and|for|with|about|is|what|how|whether|if)$|(?:on|in|to) (?:a|the) (?:\w+ )?(?:on|in)|^\w+ (?:is|i|we)|^\w+ (?:\w+ )?(?:that|these|this|it)(?: \w+)?\.?$
   resolution: |
     ^we (?:(?:have|also|already|all) )*(?:(?:decided|agreed) (?:not )?(?:to|that|against|upon)|chose|
     (?:will|are|can)(?: not| be)? (?:us(?:e|ing)|go(?:ing)? (?:for|with)|stick(?:ing)?|skip|drop|scrap|target(?:ing)?|aim(?:ing)?|sell(?:ing)?|keep|include|make the))(?= )
   rambling: |
-    (?<=\w )(?:we|i|you|it|that's|they|there)(?:'\w+)?(?<!that it)|(?:the|a|an|of|on|in|to|and|for|with|about|is|at|or)$|(?:the|a) (?:the|a)|yeah|something|anything|things?|so many|this our|\w+ing is|more than|certain|obviously|(?:the|a) (?:at|on|in)|(?P<again>\w{3,}) (?:\w+ )?(?P=again)|is out
+    (?:these|those) \w+$|(?<=\w )(?:we|i|you|it|that's|they|there)(?:'\w+)?(?<!that it)|(?:the|a|an|of|on|in|to|and|for|with|about|is|at|or)$|(?:the|a) (?:the|a)|yeah|something|anything|things?|so many|this our|\w+ing is|more than|certain|obviously|(?:the|a) (?:at|on|in)|(?P<again>\w{3,}) (?:\w+ )?(?P=again)|is out
   passed_on: ^(?:get|ask|have|tell) the (?:\w+ ){1,3}to
   poll: |
     are we (?:all )?(?:happy|agreed|okay|ok)|(?:do|can|shall) we (?:all )?agree|shall we|(?:yeah|okay|right)\?
@@ -230,7 +231,7 @@ cues:
   for_whom: |
     (?P<what>the [a-z -]+?) (?:is|will be|goes) (?:for|to)[ ]$
   padding: |
-    (?:actual|little|just|really|more|maybe|basically|obviously|perhaps|quite|closely)(?= )(?! than)|(?:of|for|on) (?:it|this|that)(?: one)?$|(?:as well|and stuff|or something|or whatever|and so on|here|there)$
+    (?:actual|just|really|maybe|obviously|perhaps|(?:quite )?closely)(?= )|(?:of|for|on) (?:it|this|that)(?: one)?$|(?:as well|and stuff|or something|or whatever|and so on)$
   running_on: ", (?:which|it|so|but|we could)"
   yeah: |
     ^(?:okay\.|alright\.|yeah|yes|yep|sure|exactly|definitely|absolutely|of course)

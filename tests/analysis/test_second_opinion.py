@@ -1,0 +1,72 @@
+"""The model's check of each reworded item against its quotes."""
+
+import pytest
+
+from tests.analysis.harness import filler, findings, minutes_of, texts, wording
+
+SAID = "Ben: Um the the harbour pump leaks, so the cellar valve stays shut."
+STITCHED = "The cellar pump leaks at the harbour valve."
+
+
+def checking(verdict, *notes):
+    return lambda prompt: verdict if prompt.startswith("Premise:") else "\n".join(notes)
+
+
+def test_the_check_sees_the_quotes_and_the_note_and_nothing_else():
+    prompts = []
+    minutes_of([*filler(3), SAID], checking("Yes", STITCHED), prompts=prompts)
+    [check] = [request for request in prompts if request.prompt.startswith("Premise:")]
+    assert check.prompt.splitlines()[:2] == [
+        "Premise: the harbour pump leaks, so the cellar valve stays shut.",
+        f"Hypothesis: {STITCHED}",
+    ]
+    assert check.max_tokens == 1
+
+
+@pytest.mark.parametrize(("verdict", "stands"), [("Yes", True), ("No", False), (" no.", False), ("Hm", True)])
+def test_true_words_joined_wrongly_go_if_the_model_says_no(verdict, stands):
+    assert (STITCHED in wording(minutes_of([SAID], checking(verdict, STITCHED)))) == stands
+
+
+@pytest.mark.parametrize(("verdict", "stands"), [("Yes", True), ("No", False), ("Hm", False)])
+def test_a_note_with_many_new_words_needs_a_clear_yes(verdict, stands):
+    note = "The harbour pump keeps leaking fluid badly."
+    assert (note in wording(minutes_of([SAID], checking(verdict, note)))) == stands
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "The harbour pump leaks 40 litres.",
+        "The harbour pump leaks since Monday.",
+        "The harbour pump of Siemens leaks.",
+        "The harbour pump does not leak.",
+    ],
+)
+def test_a_yes_cannot_admit_what_code_has_refused(note):
+    assert note not in wording(minutes_of([SAID], checking("Yes", note)))
+
+
+def test_a_refused_wording_gives_way_to_the_speakers_own():
+    lines = ["Anna: Um okay so let's just go for the the steel case then, I guess.", "Ben: Yeah, it lasts."]
+    minutes = minutes_of(lines, checking("No", "We decided on a case of steel."))
+    assert texts(findings(minutes)) == texts(minutes.decisions) == ["We will go for the steel case."]
+
+
+def test_padding_from_elsewhere_is_cut_off():
+    lines = ["Ben: Um the harbour pump is far too loud at night.", *filler(12), "Ben: Um it um saves power."]
+    minutes = minutes_of(lines, checking("Yes", "The harbour pump is too loud at night, but saves power."))
+    assert "The harbour pump is too loud at night." in texts(minutes.key_points)
+
+
+def test_what_nobody_promised_is_not_written_as_what_will_be():
+    said = "Ben: Um I like the the idea of a steel case for the pump."
+    minutes = minutes_of([said], checking("Yes", "The pump will have a steel case."))
+    assert texts(findings(minutes)) == ["Proposed: The pump should have a steel case."]
+
+
+@pytest.mark.parametrize(("reply", "decided"), [("Yeah, that is the plan.", True), ("No, too heavy.", False)])
+def test_a_summing_up_question_is_decided_by_its_answer(reply, decided):
+    minutes = minutes_of(["Anna: Um so we're going for the steel case?", f"Ben: {reply}"], checking("Yes"))
+    quotes = [[evidence.quote for evidence in decision.evidence] for decision in minutes.decisions]
+    assert quotes == ([["Um so we're going for the steel case?", reply]] if decided else [])
