@@ -65,7 +65,7 @@ def test_a_paraphrase_that_shares_no_word_with_it_goes_too(settings, library, tm
     assert office.minutes.todos[0].text == "Send the contract by Friday."
 
 
-def test_the_models_title_stays_if_the_other_points_back_it(settings, library, talk):
+def test_the_models_title_stays_if_the_rest_backs_it(settings, library, talk):
     office = Office.with_talk(settings, library, talk, title="Warehouse and forklift")
     office.do(Strike, [office.passage(2)])
     assert office.minutes.title == "Warehouse and forklift"

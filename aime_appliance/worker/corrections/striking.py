@@ -68,9 +68,9 @@ def _strike_words(draft: Draft, struck: set[int], places: Places) -> None:
     def tells(text: str | None, by_user: bool = False) -> bool:
         return len(words.terms(text or "") & secret) >= (USERS_TERMS if by_user else 1)
 
-    def follows(text: str, source: str) -> bool:
+    def follows(text: str, source: frozenset[str]) -> bool:
         """Code cannot tell what a translation rests on."""
-        return not draft.translated and not tells(text) and words.terms(text) - people <= words.terms(source)
+        return not draft.translated and not tells(text) and words.terms(text) - people <= source
 
     def scrubbed(finding: Todo) -> Todo | None:
         if cited(finding) & struck:
@@ -78,19 +78,19 @@ def _strike_words(draft: Draft, struck: set[int], places: Places) -> None:
         owner, due = (None if tells(fact, finding.edited) else fact for fact in (finding.owner, finding.due))
         finding = replace(finding, owner=owner, due=due)
         if not finding.edited and had_it_in_view(finding):
-            return finding if follows(finding.text, quotes(finding)) else as_quoted(finding)
+            return finding if follows(finding.text, words.terms(quotes(finding))) else as_quoted(finding)
         return as_quoted(finding) if tells(finding.text, finding.edited) else finding
 
     draft.change_findings(scrubbed)
-    standing = [f"{entry.finding.text} {quotes(entry.finding)}" for entry in draft.entries]
+    standing = [words.terms(f"{entry.finding.text} {quotes(entry.finding)}") for entry in draft.entries]
 
-    def backed_by(sources: list[str]) -> Change:
+    def backed_by(sources: list[frozenset[str]]) -> Change:
         def stays(sentence: str, by_user: bool) -> bool:
             return not tells(sentence, True) if by_user else any(follows(sentence, each) for each in sources)
 
         return lambda text, by_user: by_sentence(text, lambda part: part if stays(part, by_user) else None)
 
-    draft.change_summary(title=backed_by([" ".join(standing)]), overview=backed_by(standing))
+    draft.change_summary(title=backed_by([rest.union(*standing)]), overview=backed_by(standing))
 
 
 def _gaps(passages: list[Passage], struck: set[int]) -> list[Gap]:
