@@ -17,7 +17,7 @@ T = TypeVar("T")
 ENCODINGS = [
     "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
     "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "iso8859-1", "iso8859-2",
-    "mac-roman", "mac-cyrillic", "koi8-r", "cp850", "cp866", "cp874", "cp932", "cp949", "gb18030", "big5",
+    "mac-roman", "koi8-r", "cp850", "cp866", "cp874", "cp932", "cp949", "gb18030", "big5",
 ]  # fmt: skip
 _BAD_BYTE = "\N{REPLACEMENT CHARACTER}"
 

@@ -90,7 +90,7 @@ JAPANESE = "田中: 明日の会議では予算について話し合います。
 SAVED_AS = {
     GERMAN: ["cp1252", "mac-roman", "cp850"],
     ENGLISH: ["cp1252", "mac-roman"],
-    RUSSIAN: ["cp1251", "koi8-r", "cp866", "mac-cyrillic"],
+    RUSSIAN: ["cp1251", "koi8-r", "cp866"],
     TURKISH: ["cp1254"],
     POLISH: ["cp1250", "iso8859-2"],
     JAPANESE: ["cp932"],
