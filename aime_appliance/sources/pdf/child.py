@@ -32,7 +32,7 @@ from aime_appliance.sources.pdf.requests import (
 
 MEMORY_BYTES = 2 << 30
 CPU_SECONDS = 60  # for one page
-PAGES_AN_OPENING = 256  # PDFium keeps all that it has parsed until the file is closed
+PAGES_AN_OPENING = 80  # PDFium keeps all that it has parsed until the file is closed
 PICTURE_PIXELS = 100_000_000
 Draw = DrawForOcr | DrawForVision | DrawMarked
 
@@ -87,7 +87,7 @@ class Reader:
 
     def _reopen(self, first: int, narrowed: bool) -> None:
         count = len(self._document)
-        self._span = range(first, first + max(PAGES_AN_OPENING, count // 20))
+        self._span = range(first, first + max(PAGES_AN_OPENING, count // 60))
         sound = (
             narrowed
             and self._source is self._path

@@ -60,10 +60,10 @@ def _strike_words(draft: Draft, struck: set[int], places: Places) -> None:
     kept_quotes = " ".join(quotes(e.finding) for e in draft.entries if not cited(e.finding) & struck)
     left = [passage for index, passage in enumerate(draft.passages) if index not in struck]
     people = words.terms(" ".join(speakers_of(left)))
-    rest = words.stems(" ".join([*speakers_of(left), *(passage.text for passage in left)]))
+    rest = " ".join([*speakers_of(left), *(passage.text for passage in left)])
     misheard = [fix.was for fix in draft.edits.fixes if places.find(fix, fix.was) in struck]
     said = words.terms(" ".join([*(draft.passages[index].text for index in struck), *misheard]))
-    secret = said - rest - words.terms(kept_quotes)
+    secret = said - words.stems(rest) - words.terms(kept_quotes)
 
     def tells(text: str | None, by_user: bool = False) -> bool:
         return len(words.terms(text or "") & secret) >= (USERS_TERMS if by_user else 1)
@@ -90,7 +90,7 @@ def _strike_words(draft: Draft, struck: set[int], places: Places) -> None:
 
         return lambda text, by_user: by_sentence(text, lambda part: part if stays(part, by_user) else None)
 
-    draft.change_summary(title=backed_by([rest.union(*standing)]), overview=backed_by(standing))
+    draft.change_summary(title=backed_by([words.terms(rest).union(*standing)]), overview=backed_by(standing))
 
 
 def _gaps(passages: list[Passage], struck: set[int]) -> list[Gap]:
