@@ -85,14 +85,14 @@ def _chosen(question: str, language: Tongue, texts: Mapping[int, Text]) -> list[
         if not names or text.share(names, text.lines) > ALL
         for excerpt in _excerpts(question, language, item, text)
     )
-    best = sorted(near, key=lambda excerpt: (-round(excerpt.worth, 1), -excerpt.item))[:EXCERPTS]
+    best = sorted(near, key=lambda excerpt: (-round(excerpt.worth, 1), -excerpt.item))
     chosen = [
         excerpt
         for excerpt in best
         if excerpt.worth >= best[0].worth * RUNNER_UP
         or (excerpt.has_the_figure and excerpt.item == best[0].item)
     ]
-    return sorted(chosen, key=lambda excerpt: (excerpt.item, excerpt.lines[0].span))
+    return sorted(chosen[:EXCERPTS], key=lambda excerpt: (excerpt.item, excerpt.lines[0].span))
 
 
 def _names(question: str, language: Tongue) -> frozenset[str]:
