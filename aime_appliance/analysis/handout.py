@@ -65,7 +65,11 @@ def _share(call: _Call, text: str, index: int, talk: Discourse) -> Share | None:
     what = rest[len(link) :].lstrip(", ")
     obliged = tongue.cue("obliged" if call.names else "bound", link)
     is_work = bool(obliged) and begins_with_work(what, tongue)
-    if not is_work and (call.names or "get" in link) and not tongue.cue("is", link):
+    if (
+        not is_work
+        and (call.names or "get" in link or text[: call.start].endswith("for "))
+        and not tongue.cue("is", link)
+    ):
         before = tongue.cue("for_whom", text[: call.start])
         subject = trimmed(text[before.start("what") : before.end("what")] if before else what, tongue)
         if tongue.cue("subject", subject) and 1 < len(tongue.terms(subject)) <= MAX_SUBJECT_TERMS:

@@ -72,6 +72,12 @@ def _is_same(
     shared = len(terms & other_terms)
     if note.share and other.share:
         return note.share.owner in (other.share.owner, None) and terms <= other_terms
+    if (
+        note.kind == other.kind == "point"
+        and note.evidence[0] == other.evidence[0]
+        and not _facts(terms, note)
+    ):
+        return True
     if note.evidence[0] in other.evidence or other.evidence[0] in note.evidence:
         return note.text is None or shared >= min(len(terms), len(other_terms)) / 2
     if note.kind == "point" and other.kind == "decision" and len(_facts(terms, note) & other_terms) > 1:

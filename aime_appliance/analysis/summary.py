@@ -72,8 +72,13 @@ class Summary:
 
     def _faithful(self, written: list[Statement]) -> list[str]:
         """Figures are left to the items, which have quotes."""
-        plain = (whole for whole in _sentences(written) if not self._tongue.numbers(whole, lone_ones=False))
-        ways = ((whole, self._tongue.without_afterthought(whole)) for whole in plain)
+        tongue = self._tongue
+        plain = (
+            whole
+            for whole in _sentences(written)
+            if not (tongue.numbers(whole, lone_ones=False) or tongue.cue("about_the_notes", whole))
+        )
+        ways = ((whole, tongue.without_afterthought(whole)) for whole in plain)
         return list(filter(None, (next(filter(self._follows, way), None) for way in ways)))[:MAX_SENTENCES]
 
     def _follows(self, sentence: str) -> bool:

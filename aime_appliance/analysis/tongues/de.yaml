@@ -106,6 +106,7 @@ cues:
     (?:ist|wird) (?:damit )?(?:der|die) (?:antrag|beschlussempfehlung|gesetzentwurf)|^(?:der|die) (?:antrag|beschlussempfehlung|gesetzentwurf|überweisung\w*) ist
   about_the_text: |
     letzten? zeile|(?:das|im) (?:gespräch|transkript)|der sprecher
+  about_the_notes: (?:die|den) notizen
   unit: |
     prozen|euro|dollar|cent|tag|woch|monat|jahr|stund|minut
   next_topic: |

@@ -164,7 +164,7 @@ cues:
   proposal: |
     (?:we|you) (?:could|should|might)|(?:maybe|perhaps) we|what about|how about|what if|why (?:don't|not)|(?:i|we) (?:would )?(?:suggest|propose)|should we|shall we|let's|i'd (?:like to|say)
   condition: |
-    if|unless|suppose|whether|in case|depend\w*|for example|for instance|whatever|when you
+    if|unless|suppose|imagine|scenario|whether|in case|depend\w*|for example|for instance|whatever|when you
   procedure: |
     discuss\w*|talk\w*|(?:a|to|'s|'ll) look|see|think(?:ing)? about|decide|presentations?|meeting|agenda|come back|move on|figure out|find out|a (?:break|minute|moment|second(?! \w)|chance|go)|in mind|into (?:account|consideration)|
     whiteboard|slides?|time to|go (?:through|over|back)|let's say|know|turns?
@@ -204,10 +204,10 @@ cues:
     ^we (?:decided|agreed|opted|chose|will)(?: (?:to|that|on|for))?
   request: (?:can|could|would|will) you|if you (?:could|can)|please|i(?:'d| would) like|i (?:want|need|'ll ask|will ask)|your (?:job|task)
   empty_note: |
-    ^we(?:'ll| will) (?:consider|explore|think about)|^we (?:discussed|explored|reviewed|talked|will discuss|should consider|need to (?:decide|consider|prioritize))|^the meeting
+    ^(?:consider|emphasize|explore|discuss)|^we(?:'ll| will) (?:consider|explore|think about)|^we (?:discussed|explored|reviewed|talked|will discuss|should consider|need to (?:decide|consider|prioritize))|^the meeting
   since: since|because|'cause
   housekeeping: |
-    presentations?|decisions? (?:\w+ ){0,6}(?:be|was) (?:made|taken)|(?:postpone|further|continue the) discussion|\d+ minutes (?:left|for)|lunch|break|next meeting (?:starts|will|is)|agenda|whiteboards?|(?:seven|five|\d+)-point scale|rate the|ratings?|individual work|^the meeting|
+    presentations?|presents|instructions will|decisions? (?:\w+ ){0,6}(?:be|was) (?:made|taken)|(?:postpone|further|continue the) discussion|\d+ minutes (?:left|for)|lunch|break|next meeting (?:starts|will|is)|agenda|whiteboards?|(?:seven|five|\d+)-point scale|rate the|ratings?|individual work|^the meeting|
     (?:has|have) been (?:decided|finalized)|(?:already )?decided\.?$|^we will (?:discuss|explore|review|continue|resume|present)|we've been
   assignment: |
     you(?: two| guys)?(?:'re| are) (?:going to|gonna) (?:be )?(?:work|do|look)(?:ing)?
@@ -246,6 +246,7 @@ cues:
     (?:it|them|that|this|these|those|one|there|here)(?=[,.?!]|$| (?:in|on|for|with|as|up|out|like|a|the (?!\w)))|the (?:question|issue|point|matter) open|of (?:it|them|that)
   about_the_text: |
     (?:the|this) (?:last line|conversation|transcript|speakers?|text|outcome|subject|remark)|to-do
+  about_the_notes: the notes
   unit: |
     percen|euro|dollar|pound|cent|day|week|month|year|hour|minut
   next_topic: |
