@@ -35,11 +35,10 @@ def without_additions(text: str, evidence: str, tongue: Tongue) -> str:
         start, added = text[: found.start()], tongue.terms(text[found.end() :]) - tongue.wording
         if len(added & said) > len(added - tongue.harmless - said) or not added - said:
             break
-        if (
-            len(start.split()) > 5
-            and "," not in " ".join(start.split()[-4:])
-            and not tongue.cue("loose_ending", start)
-        ):
+        needed = tongue.cue("loose_ending", start) or (
+            "," not in found[0] and tongue.cue("unfinished", start)
+        )
+        if len(start.split()) > 5 and "," not in " ".join(start.split()[-4:]) and not needed:
             text = f"{start}."
     return text
 

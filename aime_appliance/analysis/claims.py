@@ -3,12 +3,12 @@
 from rapidfuzz import fuzz
 
 from aime_appliance.analysis.discourse import Discourse
-from aime_appliance.analysis.notes import Note, is_an_outcome
+from aime_appliance.analysis.notes import Note, is_an_outcome, subject_at
 from aime_appliance.analysis.preset import Kind
 from aime_appliance.analysis.tongue import Tongue
 from aime_appliance.analysis.writer import Writer
 
-QUOTED_SHARE = 0.65  # of a key point's words, where the model gives no verdict
+QUOTED_SHARE = 0.55  # of a key point's words
 VERBATIM = 92  # of 100
 
 
@@ -17,7 +17,11 @@ def worded_as(kind: Kind, text: str, note: Note, talk: Discourse) -> str | None:
     tongue = note.tongue
     if kind == "question":
         return text if text.endswith("?") or tongue.cue("unresolved", text) else None
-    if text.endswith("?") or tongue.cue("empty_note", text) or not is_an_outcome(text, tongue):
+    if (
+        text.endswith("?")
+        or (kind != "todo" and tongue.cue("empty_note", text))
+        or not is_an_outcome(text, tongue)
+    ):
         return None
     if kind != "point":
         return tongue.recast("as_a_resolution", text) if kind == "decision" else text
@@ -30,12 +34,12 @@ def is_borne_out(text: str, note: Note, talk: Discourse, writer: Writer) -> bool
     said = talk.said(note.evidence)
     if fuzz.ratio(text.lower(), said.lower()) >= VERBATIM:
         return True
-    if (verdict := writer.entails(said, tongue.recast("as_content", text))) is not None:
-        return verdict
-    claimed = tongue.terms(text) - tongue.harmless
     # A detail from elsewhere in the chunk often belongs to something else.
-    quoted = note.kind != "point" or len(claimed & tongue.terms(said)) >= QUOTED_SHARE * len(claimed)
-    return quoted and not note.draft
+    claimed = tongue.terms(text) - tongue.harmless - subject_at(note.evidence[0], talk.sentences)
+    if note.kind == "point" and len(claimed & tongue.terms(said)) < QUOTED_SHARE * len(claimed):
+        return False
+    verdict = writer.entails(said, tongue.recast("as_content", text))
+    return not note.draft if verdict is None else verdict
 
 
 def _as_a_point(text: str, note: Note, talk: Discourse) -> str | None:
@@ -49,10 +53,17 @@ def _as_a_point(text: str, note: Note, talk: Discourse) -> str | None:
     promised = tongue.cue("future", text) and not any(talk.sentences[i].has("ahead") for i in note.evidence)
     doubts = ("proposal", "hedge", "wish") if note.kind == "decision" else ("proposal",)
     if promised or main.asks or any(map(main.has, doubts)):
-        return _proposed(rest, tongue) if note.kind == "decision" or tongue.cue("wish", text) else None
+        wanted = note.kind == "decision" or tongue.cue("wish", text)
+        return _proposed(rest, tongue) if wanted and _is_a_proposal(note, talk) else None
     if not claim:
         return text
     return _proposed(rest, tongue) if main.has("floated") else rest if claim[0].endswith("that") else None
+
+
+def _is_a_proposal(note: Note, talk: Discourse) -> bool:
+    """Of something definite, and not of how to go on with the meeting."""
+    main = talk.sentences[note.evidence[0]]
+    return not (main.has("in_meeting") or main.has("procedure") or note.draft) and len(main.telling) > 3
 
 
 def _proposed(what: str, tongue: Tongue) -> str:

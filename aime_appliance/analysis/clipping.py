@@ -1,5 +1,6 @@
 """Cut a task or a decision out of the speaker's own words, where the language allows that."""
 
+from aime_appliance.analysis.chunks import Sentence
 from aime_appliance.analysis.discourse import Discourse
 from aime_appliance.analysis.tongue import Tongue
 
@@ -35,6 +36,20 @@ def resolution(index: int, talk: Discourse) -> str | None:
     telling = {term for term in tongue.terms(text) - tongue.wording if term.isalpha()}
     whole = tongue.cue("resolution", text) and len(telling) > 1 and len(text.split()) <= MAX_WORDS
     return text if whole and not flawed else None
+
+
+def stated_sum(sentence: Sentence) -> str | None:
+    """A sum of money is always worth noting, and a model that rewords one tends to attach it wrongly."""
+    tongue = sentence.tongue
+    if not sentence.has("money") or sentence.asks or sentence.has("hedge") or sentence.has("condition"):
+        return None
+    text = trimmed(
+        sentence.plain[lead.end() :] if (lead := tongue.cue("lead_in", sentence.plain)) else sentence.plain,
+        tongue,
+    )
+    whole = tongue.cue("statement_of_a_sum", text) and tongue.numbers(text) and len(text.split()) <= MAX_WORDS
+    flawed = any(tongue.cue(flaw, text) for flaw in (*_FLAWS, "rambling"))
+    return tongue.recast("as_a_resolution", text) if whole and not flawed else None
 
 
 def begins_with_work(said: str, tongue: Tongue) -> bool:

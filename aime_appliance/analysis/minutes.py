@@ -180,7 +180,8 @@ class Analysis:
             for index in chunk:
                 words[talk.speaker(index)] += self._sentences[index].cost
             speaker, share = words.most_common(1)[0]
-            if speaker and reading.topic and share >= max(FLOOR_SHARE * words.total(), CHUNK_TOKENS / 3):
+            named = notes.is_an_outcome(reading.topic, tongue(language))
+            if speaker and named and share >= max(FLOOR_SHARE * words.total(), CHUNK_TOKENS / 3):
                 topics.setdefault(speaker, reading.topic)
         phrase = tongue(language).phrases.get("presented")
         if not phrase or len(talk.speakers) < 2 or len(topics) > MAX_PRESENTERS:

@@ -167,7 +167,7 @@ def _tied(
 ) -> Note | None:
     if label == "todo" and (doer := tongue.cue("doer", text)):  # the model guesses; code knows
         text = text[doer.end() :].strip()
-    wanted, subject = tongue.terms(text), _subject(chunk, sentences)
+    wanted, subject = tongue.terms(text), subject_at(chunk.stop, sentences)
     held = {index: wanted & sentences[index].terms for index in chunk if sentences[index].quotable}
     spread = Counter(term for terms in held.values() for term in terms)
     slight = tongue.wording | subject
@@ -196,9 +196,9 @@ def _tied(
     return Note(kind, text if close else None, evidence, tongue, draft=None if close else text)
 
 
-def _subject(chunk: range, sentences: Sequence[Sentence]) -> frozenset[str]:
+def subject_at(end: int, sentences: Sequence[Sentence]) -> frozenset[str]:
     """The few words that the talk has long been full of. A note may use them where its quotes say "it"."""
-    recent = sentences[max(chunk.stop - SUBJECT_SENTENCES, 0) : chunk.stop]
+    recent = sentences[max(end - SUBJECT_SENTENCES, 0) : end]
     mentions = Counter(term for sentence in recent for term in sorted(sentence.telling) if term.isalpha())
     return frozenset(term for term, count in mentions.most_common(2) if count >= SUBJECT_MENTIONS)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from aime_appliance.analysis.chunks import Sentence
-from aime_appliance.analysis.clipping import resolution
+from aime_appliance.analysis.clipping import resolution, stated_sum
 from aime_appliance.analysis.discourse import Discourse
 from aime_appliance.analysis.handout import shares
 from aime_appliance.analysis.notes import Note
@@ -36,6 +36,8 @@ def spotted(talk: Discourse, preset: Preset) -> Iterator[Note]:
             decided |= sentence.telling
         if kind := kind or (_cued(sentence, preset) if talk.is_articulate(index) else None):
             yield Note(kind, None, tuple(dict.fromkeys((index, proof or index))), sentence.tongue)
+        elif preset.conversation and (text := stated_sum(sentence)):
+            yield Note("decision" if talk.commits(index) else "point", text, (index,), sentence.tongue)
 
 
 def kind_of(index: int, talk: Discourse) -> tuple[Kind | None, int | None]:

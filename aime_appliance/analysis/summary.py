@@ -14,7 +14,8 @@ from aime_appliance.errors import ContextOverflow
 
 BUDGET_TOKENS = 420
 SUBJECT_WORDS, MAX_TITLE_WORDS = 7, 14
-MAX_SENTENCES = 2
+MAX_TOPICS = 4
+SAME_TOPIC_SHARE = 0.6
 MAX_NOTES_A_SENTENCE = 6
 
 
@@ -44,13 +45,13 @@ class Summary:
         titles = (text.strip('"“”„«» .') for label, text in written if label == "title")
         title, overview = self.without_the_model()
         title = next(filter(self._is_title, titles), title)
-        return title.capitalize() if title.isupper() else title, " ".join(self._faithful(written)) or overview
+        return title.capitalize() if title.isupper() else title, self._faithful(written) or overview
 
     def without_the_model(self) -> tuple[str, str]:
         mentions = Counter(term for terms in self._terms.values() for term in terms)
         topic = max(self._topics, key=lambda topic: sum(mentions[t] for t in self._terms[topic]), default="")
-        if len(self._topics) > 1 and (phrase := self._tongue.phrases.get("covered")):
-            overview = phrase.format(topics="; ".join(_spread(self._topics, 4)))
+        if len(topics := self._distinct_topics()) > 1 and (phrase := self._tongue.phrases.get("covered")):
+            overview = phrase.format(topics="; ".join(_spread(topics, MAX_TOPICS)))
         else:
             overview = ""
         return topic[:1].upper() + topic[1:], overview
@@ -70,7 +71,7 @@ class Summary:
             sentences.pop()
         return " ".join(sentences)
 
-    def _faithful(self, written: list[Statement]) -> list[str]:
+    def _faithful(self, written: list[Statement]) -> str:
         """Figures are left to the items, which have quotes."""
         tongue = self._tongue
         plain = (
@@ -79,7 +80,27 @@ class Summary:
             if not (tongue.numbers(whole, lone_ones=False) or tongue.cue("about_the_notes", whole))
         )
         ways = ((whole, tongue.without_afterthought(whole)) for whole in plain)
-        return list(filter(None, (next(filter(self._follows, way), None) for way in ways)))[:MAX_SENTENCES]
+        sound = (sentence for way in ways for sentence in way if self._follows(sentence))
+        return next(filter(self._weighs_the_whole, sound), "")
+
+    def _weighs_the_whole(self, sentence: str) -> bool:
+        terms = self._tongue.terms(sentence) - self._tongue.harmless
+        touched = {shared for topic in self._topics if (shared := terms & self._terms[topic])}
+        return len(touched) > 1 or len(self._topics) < MAX_TOPICS
+
+    def _distinct_topics(self) -> list[str]:
+        distinct: list[str] = []
+        for topic in self._topics:
+            telling = self._terms[topic] - self._tongue.harmless
+            if (
+                telling
+                and not self._tongue.cue("housekeeping", topic)
+                and all(
+                    len(telling & self._terms[other]) < SAME_TOPIC_SHARE * len(telling) for other in distinct
+                )
+            ):
+                distinct.append(topic)
+        return distinct
 
     def _follows(self, sentence: str) -> bool:
         """From the few notes that are nearest to it."""

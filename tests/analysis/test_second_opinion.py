@@ -30,8 +30,9 @@ def test_true_words_joined_wrongly_go_if_the_model_says_no(verdict, stands):
 
 @pytest.mark.parametrize(("verdict", "stands"), [("Yes", True), ("No", False), ("Hm", False)])
 def test_a_note_with_many_new_words_needs_a_clear_yes(verdict, stands):
-    note = "The harbour pump keeps leaking fluid badly."
-    assert (note in wording(minutes_of([SAID], checking(verdict, note)))) == stands
+    lines = ["Anna: Um I think we should um keep the the old delivery van.", "Ben: Yeah."]
+    note = "We will keep driving the old, trusty delivery van."
+    assert texts(minutes_of(lines, checking(verdict, note)).decisions) == [note] * stands
 
 
 @pytest.mark.parametrize(
@@ -70,3 +71,13 @@ def test_a_summing_up_question_is_decided_by_its_answer(reply, decided):
     minutes = minutes_of(["Anna: Um so we're going for the steel case?", f"Ben: {reply}"], checking("Yes"))
     quotes = [[evidence.quote for evidence in decision.evidence] for decision in minutes.decisions]
     assert quotes == ([["Um so we're going for the steel case?", reply]] if decided else [])
+
+
+def test_a_sum_of_money_is_noted_though_the_model_overlooks_it():
+    lines = [
+        *["Anna: Um the the pump hums."] * 3,
+        "Ben: Um and the the new pump um costs nine hundred euros, so that's that.",
+        "Anna: Um maybe the the valve costs ten euros.",
+    ]
+    minutes = minutes_of(lines, checking("Yes", "TOPIC: Pump"))
+    assert texts(findings(minutes)) == ["The new pump costs nine hundred euros."]

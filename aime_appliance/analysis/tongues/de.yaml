@@ -90,6 +90,7 @@ cues:
   poll: einverstanden|sind wir uns einig|oder\?
   floated: ich (?:denke|finde|glaube)|sollte
   request: (?:kannst|könntest|würdest|übernimmst|machst) du|(?:können|könnten|würden|übernehmen) sie|bitte|du (?:übernimmst|kümmerst|schickst)
+  empty_note: ^ich|^\w+:(?= )
   since: weil|da
   housekeeping: mittagessen|pause|das wort|redezeit
   vague: du|dir|dich|was sie|ich will|lieber? \w+,|^(?:das heißt|diese\w?)

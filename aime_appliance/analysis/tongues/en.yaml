@@ -70,6 +70,7 @@ rewrites:
     "^Proposed: (?=.* should )": ""
     "^Proposed: ": "Someone suggests: "
   as_a_topic:
+    "(?i)^the speakers? \\w+ (?:about )?": ""
     "(?i)^(?:(?:meeting|discussion|presentation)s? ?)+(?:(?:to|on|of|about|for) |[-:] )?": ""
     "(?i) (?:meeting|discussion|presentation)s?(?: [-:].*|$)": ""
   as_a_wish:
@@ -134,6 +135,10 @@ cues:
     open (?:question|issue|point)|(?:question|issue|point) (?:(?:is|remains|stays) )?(?:still )?open|(?:not|\w+n't) (?:yet )?(?:decided?|clear|know yet)(?: yet)? (?:whether|if|how|who|when)|
     we(?:'re| are| have|'ve)(?: still)? (?:not(?: yet)? |un)decided|we (?:do not|don't) (?:yet )?know (?:whether|if|how much)|to be decided|(?:still|remains) (?:unclear|undecided)|the question is,? (?:whether|if|do|how)
   amount: percent|per cent|euros?|dollars?|pounds?|\d+ ?[%€]|[$€£]\d+
+  money: euros?|dollars?|pounds?|\d+ ?€|[$€£]\d+
+  statement_of_a_sum: |
+    ^(?:the|our) (?:[\w-]+ ){1,4}(?:is|are|was|will|should|must|has|have|needs?|costs?|comes?) .*(?:euros?|dollars?|pounds?|€|\d)|
+    ^we(?:'\w+)? (?:\w+ ){0,3}(?:sell|charge|spend|spent|pay|paid|afford|aim|make a profit)\w* .*(?:euros?|dollars?|pounds?|€|\d)
   vague: i (?:think|guess|mean|thought|don't know)|you know|(?:kind|sort) of|whatever|stuff|or something
   in_meeting: |
     (?:i|we)(?:'ll| will|'m going to|'m gonna) (?:just |now |first |quickly |shortly |briefly )*(?:plug|click|press|finish up|start|begin|show|say|talk|tell|explain|go (?:first|next|through|over|on|back)|draw|hand|open|skip|move on|be (?:quick|brief|honest))|
@@ -179,7 +184,7 @@ cues:
   afterthought: |
     (?<=\w),? (?:due to|because|in order to|which|so that)|(?<=[\w%)]),(?: (?:as|since|though|with|to(?= [a-z])|(?!including)[a-z]+ing))
   addition: |
-    (?<=\w),? (?:but|and to|that|with|including|like|such as|for|while|despite|by [a-z]+ing)(?= )|(?<=\w), (?:and|so)(?= )
+    (?<=\w),? (?:but|and to|that|with|including|like|such as|while|despite|by [a-z]+ing)(?= )|(?<=\w), (?:and|so)(?= )
   next_task: |
     (?:(?<=, )|(?<=\bu[mh] ))and (?:\S+ ){0,5}?(?:you(?:'re| are) (?:gonna|going to)|you(?:'ll| will)|is (?:gonna|going to))
   loose_end: ^(?:it|this|that|they|these|he|she|there)(?! (?:is|are|was|were) (?:a|an|no|\d+)\b)
@@ -187,11 +192,12 @@ cues:
     ^(?:(?:please|be|just|also|then|now|to|mostly|maybe|all|together|have to|try and|try to) )*(?!be\b|have\b|the\b|not\b|you\b|an?\b)(?P<verb>[a-z]+)(?= )
   end_of_order: |
     (?<=\w),? (?:so|that's|because|'cause|but|i guess|i think|okay|right|please|and (?:then )?(?:i|you|we)\S*)|(?<=\w),(?! (?:(?!yeah|okay)\w+(?: \w+)?, ){0,4}(?:(?!yeah|okay)\w+ ){0,2}and \w)|(?<=\w),? (?:and(?: (?:for|then|the|our|also))* ?$|and the [a-z -]+ (?:is|will be|goes) (?:for|to) ?$|and you|which|during|in fact|like)
+  unfinished: (?:an?|another|one|some|any) (?:\w+ )?\w+$
   restart: (?P<begun>(?!(?:an|in|on|to|be|for|the|as|at|re) )[a-z]{2,}) (?P=begun)[a-z]+
   loose_ending: |
     ^\w+ (?:together|a turn)$|(?:all kinds of |\w+ )things$|that's|^get (?:in|\w+ instructions)|^\w+ (?:\w+ )?(?:what|that|the point)|(?:the|a|an|of|on|in|to|and|for|with|about|is|what|how|whether|if)$|(?:on|in|to) (?:a|the) (?:\w+ )?(?:on|in)|^\w+ (?:is|i|we)|^\w+ (?:\w+ )?(?:that|these|this|it)(?: \w+)?\.?$
   resolution: |
-    ^we (?:(?:have|also|already|all) )*(?:(?:decided|agreed) (?:not )?(?:to|that|against|upon)|chose|
+    ^we (?:(?:have|also|already|all) )*(?:(?:decided|agreed) (?:not )?(?:to|that .* (?:is|are|was|were|will|would|should|must)|against|upon)|chose|
     (?:will|are|can)(?: not| be)? (?:us(?:e|ing)|go(?:ing)? (?:for|with)|stick(?:ing)?|skip|drop|scrap|target(?:ing)?|aim(?:ing)?|sell(?:ing)?|keep|include|make the))(?= )
   rambling: |
     (?:these|those) \w+$|(?<=\w )(?:we|i|you|it|that's|they|there)(?:'\w+)?(?<!that it)|(?:the|a|an|of|on|in|to|and|for|with|about|is|at|or)$|(?:the|a) (?:the|a)|yeah|something|anything|things?|so many|this our|\w+ing is|more than|certain|obviously|(?:the|a) (?:at|on|in)|(?P<again>\w{3,}) (?:\w+ )?(?P=again)|is out
@@ -204,10 +210,10 @@ cues:
     ^we (?:decided|agreed|opted|chose|will)(?: (?:to|that|on|for))?
   request: (?:can|could|would|will) you|if you (?:could|can)|please|i(?:'d| would) like|i (?:want|need|'ll ask|will ask)|your (?:job|task)
   empty_note: |
-    ^(?:consider|emphasize|explore|discuss)|^we(?:'ll| will) (?:consider|explore|think about)|^we (?:discussed|explored|reviewed|talked|will discuss|should consider|need to (?:decide|consider|prioritize))|^the meeting
+    ^(?:i|consider|emphasize|explore|discuss)|^we(?:'ll| will) (?:consider|explore|think about)|^we (?:discussed|explored|reviewed|talked|will discuss|should consider|need to (?:decide|consider|prioritize))|^the meeting
   since: since|because|'cause
   housekeeping: |
-    presentations?|presents|instructions will|decisions? (?:\w+ ){0,6}(?:be|was) (?:made|taken)|(?:postpone|further|continue the) discussion|\d+ minutes (?:left|for)|lunch|break|next meeting (?:starts|will|is)|agenda|whiteboards?|(?:seven|five|\d+)-point scale|rate the|ratings?|individual work|^the meeting|
+    must be considered|presentations?|presents|instructions will|decisions? (?:\w+ ){0,6}(?:be|was) (?:made|taken)|(?:postpone|further|continue the) discussion|\d+ minutes (?:left|for)|lunch|break|next meeting (?:starts|will|is)|agenda|whiteboards?|(?:seven|five|\d+)[- ]point scale|rate the|ratings?|individual work|^the meeting|
     (?:has|have) been (?:decided|finalized)|(?:already )?decided\.?$|^we will (?:discuss|explore|review|continue|resume|present)|we've been
   assignment: |
     you(?: two| guys)?(?:'re| are) (?:going to|gonna) (?:be )?(?:work|do|look)(?:ing)?
@@ -227,7 +233,7 @@ cues:
   bound: |
     'll|will|going to|gonna|ha(?:s|ve) to|needs? to|^ to|should|get to
   between_names: |
-    ^(?:,? (?:and (?:the )?|if |i'd like |i want |i need )?|, the )$
+    ^(?:,? (?:and (?:the )?|if |i'd like |i want |i need )?)$
   for_whom: |
     (?P<what>the [a-z -]+?) (?:is|will be|goes) (?:for|to)[ ]$
   padding: |
