@@ -119,12 +119,13 @@ def _topic(written: str, text: str, tongue: Tongue) -> str:
         and not any(tongue.cue(cue, part) for cue in ("small_talk", "claim", "negation"))
     ]
     topic = "".join(kept[:2]) if kept[:1] == parts[:1] else ""
-    names = set(re.findall(r"(?<=[^\W_,] )\w+", text))
-    names = {name for name in names if not re.search(rf"\b{name.lower()}\b", text)}
     if tongue.code == "de":
         return topic
+    names = {tongue.stem(word) for word in re.findall(r"(?<=[^\W_,] )\w+", text) if word.istitle()}
+    names -= {tongue.stem(word) for word in WORD.findall(text) if word.islower()}
     return WORD.sub(
-        lambda word: word[0] if word[0] in names or not word[0].istitle() else word[0].lower(), topic
+        lambda word: word[0].lower() if word[0].istitle() and tongue.stem(word[0]) not in names else word[0],
+        topic,
     )
 
 

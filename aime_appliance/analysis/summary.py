@@ -50,7 +50,11 @@ class Summary:
     def without_the_model(self) -> tuple[str, str]:
         mentions = Counter(term for terms in self._terms.values() for term in terms)
         topic = max(self._topics, key=lambda topic: sum(mentions[t] for t in self._terms[topic]), default="")
-        if len(topics := self._distinct_topics()) > 1 and (phrase := self._tongue.phrases.get("covered")):
+        if (
+            len(self._topics) > 1
+            and (topics := self._distinct_topics())
+            and (phrase := self._tongue.phrases.get("covered"))
+        ):
             overview = phrase.format(topics="; ".join(_spread(topics, MAX_TOPICS)))
         else:
             overview = ""
