@@ -44,6 +44,8 @@ def is_borne_out(text: str, note: Note, talk: Discourse, writer: Writer) -> bool
 
 def _as_a_point(text: str, note: Note, talk: Discourse) -> str | None:
     tongue, main = note.tongue, talk.sentences[note.evidence[0]]
+    if any(talk.sentences[index].has("in_meeting") for index in note.evidence):
+        return None
     claim = tongue.cue("we_decided", text)
     rest = text[claim.end() :].strip() if claim else text
     if tongue.cue("claim", rest) or (talk.refusal(note.evidence[0]) and not tongue.cue("negation", text)):
@@ -63,7 +65,7 @@ def _as_a_point(text: str, note: Note, talk: Discourse) -> str | None:
 def _is_a_proposal(note: Note, talk: Discourse) -> bool:
     """Of something definite, and not of how to go on with the meeting."""
     main = talk.sentences[note.evidence[0]]
-    return not (main.has("in_meeting") or main.has("procedure") or note.draft) and len(main.telling) > 3
+    return not (main.has("procedure") or note.draft) and len(main.telling) > 3
 
 
 def _proposed(what: str, tongue: Tongue) -> str:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from aime_appliance.analysis import people
 from aime_appliance.analysis.clipping import as_an_order, begins_with_work, trimmed
 from aime_appliance.analysis.discourse import Discourse
+from aime_appliance.analysis.tongue import Tongue
 
 MAX_SUBJECT_TERMS = 5
 
@@ -13,6 +14,7 @@ MAX_SUBJECT_TERMS = 5
 class Share(NamedTuple):
     owner: str | None
     text: str | None  # None where it takes the model to word it
+    due: str | None
     clause: str  # as it was said
 
 
@@ -31,9 +33,16 @@ def shares(index: int, talk: Discourse) -> list[Share]:
         return []
     text = talk.said(talk.remark(index))
     calls = _calls(text, index, talk)
-    ends = [*(call.start for call in calls[1:]), len(text)]
-    own = ((call, end) for call, end in zip(calls, ends, strict=False) if call.start < len(sentence.plain))
-    return list(filter(None, (_share(call, text[:end], index, talk) for call, end in own)))
+    lead = text[: calls[0].start] if calls else ""
+    if sentence.tongue.cue("condition", " ".join(lead.split()[:-1])):  # but "if you could" is a request
+        return []
+    found = []
+    for call, end in zip(calls, [*(call.start for call in calls[1:]), len(text)], strict=False):
+        if call.start < len(sentence.plain) and (task := _task(call, text[:end], sentence.tongue)):
+            owner, clause = ", ".join(dict.fromkeys(call.names)), text[call.start : end]
+            due = _due(lead, clause, sentence.tongue)
+            found.append(Share(owner or None, as_an_order(task, sentence.tongue), due, clause))
+    return [share for share in found if share.text or len(sentence.tongue.terms(share.clause)) > 2]
 
 
 def _calls(text: str, index: int, talk: Discourse) -> list[_Call]:
@@ -58,23 +67,24 @@ def _mentions(text: str, index: int, talk: Discourse) -> Iterator[_Call]:
         yield _Call(found.start(), found.end(), ())
 
 
-def _share(call: _Call, text: str, index: int, talk: Discourse) -> Share | None:
-    tongue = talk.sentences[index].tongue
+def _task(call: _Call, text: str, tongue: Tongue) -> str | None:
+    """What follows the call, from its verb on."""
     rest = text[call.end :]
     link = rest[: found.end()] if (found := tongue.cue("towards_a_task", rest)) else ""
     what = rest[len(link) :].lstrip(", ")
-    obliged = tongue.cue("obliged" if call.names else "bound", link)
-    is_work = bool(obliged) and begins_with_work(what, tongue)
-    if (
-        not is_work
-        and (call.names or "get" in link or text[: call.start].endswith("for "))
-        and not tongue.cue("is", link)
-    ):
-        before = tongue.cue("for_whom", text[: call.start])
-        subject = trimmed(text[before.start("what") : before.end("what")] if before else what, tongue)
-        if tongue.cue("subject", subject) and 1 < len(tongue.terms(subject)) <= MAX_SUBJECT_TERMS:
-            is_work, what = True, tongue.phrases["task"].format(what=subject)
-    order = as_an_order(what, tongue) if is_work else None
-    if not (order or (is_work and len(tongue.terms(what) - tongue.wording) > 1)):
+    if tongue.cue("obliged" if call.names else "bound", link) and begins_with_work(what, tongue):
+        return what if tongue.terms(what) - tongue.wording else None
+    if tongue.cue("is", link) or not (call.names or "get" in link or text[: call.start].endswith("for ")):
         return None
-    return Share(", ".join(dict.fromkeys(call.names)) or None, order, text[call.start :])
+    # Tasks are often read out without a verb: "For Anna, the budget".
+    before = tongue.cue("for_whom", text[: call.start])
+    subject = trimmed(text[before.start("what") : before.end("what")] if before else what, tongue)
+    is_a_subject = tongue.cue("subject", subject) and 1 < len(tongue.terms(subject)) <= MAX_SUBJECT_TERMS
+    return tongue.phrases["task"].format(what=subject) if is_a_subject else None
+
+
+def _due(lead: str, clause: str, tongue: Tongue) -> str | None:
+    """The task's own date, or a deadline that was set before anyone was called."""
+    said = clause if tongue.cue("due", clause) or not tongue.cue("deadline", lead) else lead
+    dates = tongue.cues("due", said)
+    return said[dates[0].start() : dates[0].end()] if len(dates) == 1 else None

@@ -76,10 +76,9 @@ def _in_conversation(note: Note, talk: Discourse) -> tuple[Kind, int | None]:
     proof = _agreement(note, talk)
     if proof is None:
         return "point", None
-    # A question proves nothing without its answer.
-    return "decision", (talk.seconder(proof) or proof) if talk.sentences[
-        proof
-    ].asks and proof in note.evidence else proof
+    if talk.sentences[proof].asks and proof in note.evidence:  # it proves nothing without its answer
+        return "decision", talk.seconder(proof) or proof
+    return "decision", proof
 
 
 def _agreement(note: Note, talk: Discourse) -> int | None:

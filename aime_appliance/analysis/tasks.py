@@ -52,9 +52,7 @@ def is_plain_task(index: int, talk: Discourse) -> bool:
 def who_and_when(note: Note, talk: Discourse) -> tuple[str | None, str | None]:
     if not (share := note.share):
         return _owner(note.evidence, talk), _due(note.evidence, talk)
-    dates = note.tongue.cues("due", share.clause)
-    owner = share.owner or _taken_by(note.evidence[-1], talk)
-    return owner, share.clause[dates[0].start() : dates[0].end()] if len(dates) == 1 else None
+    return share.owner or _taken_by(note.evidence[-1], talk), share.due
 
 
 def _owner(evidence: Sequence[int], talk: Discourse) -> str | None:

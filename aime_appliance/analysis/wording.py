@@ -29,7 +29,8 @@ def worded(note: Note, talk: Discourse, writer: Writer) -> Note | None:
     if note.kind == "decision" and (resolved := resolution(main, talk)):
         return replace(note, text=resolved)
     # Where code can make an order and did not, the sentence is a poor one.
-    may_stand = note.kind != "todo" or sentence.has("due") or "order" not in sentence.tongue.patterns
+    is_dated = sentence.has("due") and not note.share
+    may_stand = note.kind != "todo" or is_dated or "order" not in sentence.tongue.patterns
     if note.kind == "todo" and may_stand and sentence.is_fluent and not sentence.has("pronoun"):
         return note
     said = note.share.clause if note.share else talk.said(remark)

@@ -41,6 +41,10 @@ def todos(*lines):
             "Um Clara will order 5 50-litre drums, napkins, candles and more chairs.",
             [("Clara", "Order 5 50-litre drums, napkins, candles and more chairs.", None)],
         ),
+        (
+            "Um by Friday, Clara will book the band, and Martin will order the chairs tomorrow.",
+            [("Clara", "Book the band.", "Friday"), ("Martin", "Order the chairs tomorrow.", "tomorrow")],
+        ),
         ("And um you're gonna be working on the guest list.", [(None, "Work on the guest list.", None)]),
     ],
 )
@@ -53,6 +57,7 @@ def test_each_task_goes_to_whoever_was_called_before_it(said, expected):
     [
         ["Anna: Um Clara is the wedding planner."],
         ["Anna: Um you can find the guest list in the folder."],
+        ["Anna: Um if the hall is free, Clara will book the band."],
         ["Anna: Um Clara will not book the band."],
         ["Anna: Um you have to book the band.", "Head Gardener: No, I am away."],
     ],
