@@ -22,8 +22,8 @@ from aime_appliance.sources.recording import follow
 from aime_appliance.speech.transcriber import Step
 from aime_appliance.worker.answers import Call
 from aime_appliance.worker.attempts import attempt
-from aime_appliance.worker.worker import Worker
 from aime_appliance.worker.run import Run
+from aime_appliance.worker.worker import Worker
 from tests.doubles.llm import copyist
 from tests.worker.office import assert_quotes_hold
 
