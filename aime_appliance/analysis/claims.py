@@ -54,18 +54,12 @@ def _as_a_point(text: str, note: Note, talk: Discourse) -> str | None:
         return None if claim else text
     promised = tongue.cue("future", text) and not any(talk.sentences[i].has("ahead") for i in note.evidence)
     doubts = ("proposal", "hedge", "wish") if note.kind == "decision" else ("proposal",)
-    if promised or main.asks or any(map(main.has, doubts)):
-        wanted = note.kind == "decision" or tongue.cue("wish", text)
-        return _proposed(rest, tongue) if wanted and _is_a_proposal(note, talk) else None
-    if not claim:
-        return text
-    return _proposed(rest, tongue) if main.has("floated") else rest if claim[0].endswith("that") else None
-
-
-def _is_a_proposal(note: Note, talk: Discourse) -> bool:
-    """Of something definite, and not of how to go on with the meeting."""
-    main = talk.sentences[note.evidence[0]]
-    return not (main.has("procedure") or note.draft) and len(main.telling) > 3
+    is_a_fact = not claim or (claim[0].endswith("that") and not main.has("floated"))
+    if is_a_fact and not (promised or main.asks or any(map(main.has, doubts))):
+        return rest
+    wanted = note.kind == "decision" or tongue.cue("wish", text)
+    definite = len(main.telling) > 3 and not (note.draft or tongue.cue("procedure", rest))
+    return _proposed(rest, tongue) if wanted and definite else None
 
 
 def _proposed(what: str, tongue: Tongue) -> str:

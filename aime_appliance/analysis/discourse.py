@@ -183,7 +183,7 @@ def _asserts(cue: str, sentence: Sentence) -> bool:
     """Whether nothing before the cue in its clause takes it back."""
     found = sentence.tongue.cues(cue, sentence.plain)[0]
     before = sentence.plain[: found.start()]
-    clause = re.split(r"[,;:]", before)[-1]
+    clause = re.split(r"[,;:]| (?:is|are) that ", before)[-1]
     doubtful = any(sentence.tongue.cue(doubt, clause) for doubt in ("negation", "hedge", "unresolved"))
     reason = sentence.tongue.cue("since", " ".join(clause.split()[-2:]))
     return not (doubtful or reason or sentence.tongue.cue("condition", before))

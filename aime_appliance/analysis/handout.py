@@ -42,14 +42,16 @@ def shares(index: int, talk: Discourse) -> list[Share]:
             owner, clause = ", ".join(dict.fromkeys(call.names)), text[call.start : end]
             due = _due(lead, clause, sentence.tongue)
             found.append(Share(owner or None, as_an_order(task, sentence.tongue), due, clause))
-    return [share for share in found if share.text or len(sentence.tongue.terms(share.clause)) > 2]
+    # For "work on this", a model would take whatever was said before.
+    return [share for share in found if share.text or not sentence.tongue.cue("pronoun", share.clause)]
 
 
 def _calls(text: str, index: int, talk: Discourse) -> list[_Call]:
     """Those with nothing between them are one, as in "you two, Anna and Ben"."""
     tongue, calls = talk.sentences[index].tongue, list[_Call]()
     for call in sorted(_mentions(text, index, talk)):
-        if calls and call.start < calls[-1].end:
+        # In "Catering, the catering contract", the second is no call.
+        if calls and (call.start < calls[-1].end or (call.names and call.names == calls[-1].names)):
             continue
         if calls and tongue.cue("between_names", text[calls[-1].end : call.start]):
             last = calls.pop()

@@ -38,6 +38,8 @@ def is_plain_task(index: int, talk: Discourse) -> bool:
     if not cue and not _subject(index, talk):
         return False
     before, after = _around(cue or "named_task", sentence)
+    if order := sentence.tongue.cue("order", after.strip()):
+        after = after.strip()[order.start("verb") :]
     verbs = sentence.plain if sentence.tongue.code != "en" else " ".join(after.split()[:4])
     if sentence.tongue.cue("condition", before):
         return False

@@ -189,7 +189,7 @@ cues:
     (?:(?<=, )|(?<=\bu[mh] ))and (?:\S+ ){0,5}?(?:you(?:'re| are) (?:gonna|going to)|you(?:'ll| will)|is (?:gonna|going to))
   loose_end: ^(?:it|this|that|they|these|he|she|there)(?! (?:is|are|was|were) (?:a|an|no|\d+)\b)
   order: |
-    ^(?:(?:please|be|just|also|then|now|to|mostly|maybe|all|together|have to|try and|try to) )*(?!be\b|have\b|the\b|not\b|you\b|an?\b)(?P<verb>[a-z]+)(?= )
+    ^(?:(?:please|be|just|also|then|now|to|mostly|maybe|all|together|have to|try and|try to|make sure to) )*(?!be\b|have\b|the\b|not\b|you\b|an?\b)(?P<verb>[a-z]+)(?= )
   end_of_order: |
     (?<=\w),? (?:so|that's|because|'cause|but|i guess|i think|okay|right|please|and (?:then )?(?:i|you|we)\S*)|(?<=\w),(?! (?:(?!yeah|okay)\w+(?: \w+)?, ){0,4}(?:(?!yeah|okay)\w+ ){0,2}and \w)|(?<=\w),? (?:and(?: (?:for|then|the|our|also))* ?$|and the [a-z -]+ (?:is|will be|goes) (?:for|to) ?$|and you|which|during|in fact|like)
   unfinished: (?:an?|another|one|some|any) (?:\w+ )?\w+$
@@ -210,7 +210,7 @@ cues:
     ^we (?:decided|agreed|opted|chose|will)(?: (?:to|that|on|for))?
   request: (?:can|could|would|will) you|if you (?:could|can)|please|i(?:'d| would) like|i (?:want|need|'ll ask|will ask)|your (?:job|task)
   empty_note: |
-    ^(?:i|consider|emphasize|explore|discuss)|^we(?:'ll| will) (?:consider|explore|think about)|^we (?:discussed|explored|reviewed|talked|will discuss|should consider|need to (?:decide|consider|prioritize))|^the meeting
+    ^(?:i|consider|emphasize|explore|discuss)|^we(?:'ll| will) (?:consider|explore|think about)|^we (?:discussed(?! the (?:idea|possibility|option) of)|explored|reviewed|talked|will discuss|should consider|need to (?:decide|consider|prioritize))|^the meeting
   since: since|because|'cause
   housekeeping: |
     must be considered|presentations?|presents|instructions will|decisions? (?:\w+ ){0,6}(?:be|was) (?:made|taken)|(?:postpone|further|continue the) discussion|\d+ minutes (?:left|for)|lunch|break|next meeting (?:starts|will|is)|agenda|whiteboards?|(?:seven|five|\d+)[- ]point scale|rate the|ratings?|individual work|^the meeting|
