@@ -1,5 +1,7 @@
 """Let a note claim no more than was said: what was floated is a proposal, and its quotes bear it out."""
 
+import re
+
 from rapidfuzz import fuzz
 
 from aime_appliance.analysis.discourse import Discourse
@@ -17,14 +19,14 @@ def worded_as(kind: Kind, text: str, note: Note, talk: Discourse) -> str | None:
     tongue = note.tongue
     if kind == "question":
         return text if text.endswith("?") or tongue.cue("unresolved", text) else None
-    if (
-        text.endswith("?")
-        or (kind != "todo" and tongue.cue("empty_note", text))
-        or not is_an_outcome(text, tongue)
-    ):
+    if text.endswith("?") or not is_an_outcome(text, tongue):
         return None
-    if kind != "point":
-        return tongue.recast("as_a_resolution", text) if kind == "decision" else text
+    if kind == "todo":
+        return text
+    if tongue.cue("empty_note", text) or _drops_a_reservation(text, note, talk):
+        return None
+    if kind == "decision":
+        return tongue.recast("as_a_resolution", text)
     return None if note.kind in ("todo", "question") else _as_a_point(text, note, talk)
 
 
@@ -38,13 +40,25 @@ def is_borne_out(text: str, note: Note, talk: Discourse, writer: Writer) -> bool
     claimed = tongue.terms(text) - tongue.harmless - subject_at(note.evidence[0], talk.sentences)
     if note.kind == "point" and len(claimed & tongue.terms(said)) < QUOTED_SHARE * len(claimed):
         return False
-    verdict = writer.entails(said, tongue.recast("as_content", text))
-    return not note.draft if verdict is None else verdict
+    return not writer.objects(said, tongue.recast("as_content", text))
+
+
+def _drops_a_reservation(text: str, note: Note, talk: Discourse) -> bool:
+    """Most of what it takes from its quote came after an "if" or a "probably"."""
+    tongue, said = note.tongue, talk.sentences[note.evidence[0]].plain
+    if tongue.cue("reservation", text) or tongue.cue("hedge", text):
+        return False
+    claimed = tongue.terms(text) & tongue.terms(said)
+    clauses = (re.split("[,;]", said[found.end() :])[0] for found in tongue.cues("reservation", said))
+    return any(2 * len(claimed & tongue.terms(clause)) >= len(claimed) > 0 for clause in clauses)
 
 
 def _as_a_point(text: str, note: Note, talk: Discourse) -> str | None:
     tongue, main = note.tongue, talk.sentences[note.evidence[0]]
-    if any(talk.sentences[index].has("in_meeting") for index in note.evidence):
+    quotes = [talk.sentences[index] for index in note.evidence]
+    if any(quote.has("in_meeting") for quote in quotes) or sum(len(quote.terms) for quote in quotes) < 3:
+        return None
+    if tongue.cue("leaning", text) and not tongue.numbers(text, lone_ones=False):
         return None
     claim = tongue.cue("we_decided", text)
     rest = text[claim.end() :].strip() if claim else text
@@ -52,13 +66,13 @@ def _as_a_point(text: str, note: Note, talk: Discourse) -> str | None:
         return None
     if tongue.cue("hedge", text):
         return None if claim else text
-    promised = tongue.cue("future", text) and not any(talk.sentences[i].has("ahead") for i in note.evidence)
+    promised = tongue.cue("future", text) and not any(quote.has("ahead") for quote in quotes)
     doubts = ("proposal", "hedge", "wish") if note.kind == "decision" else ("proposal",)
     is_a_fact = not claim or (claim[0].endswith("that") and not main.has("floated"))
     if is_a_fact and not (promised or main.asks or any(map(main.has, doubts))):
         return rest
     wanted = note.kind == "decision" or tongue.cue("wish", text)
-    definite = len(main.telling) > 3 and not (note.draft or tongue.cue("procedure", rest))
+    definite = len(main.telling) > 3 and not (main.asks or tongue.cue("procedure", rest))
     return _proposed(rest, tongue) if wanted and definite else None
 
 

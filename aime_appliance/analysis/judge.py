@@ -20,8 +20,6 @@ def judged(note: Note, talk: Discourse, writer: Writer) -> Note | None:
         return None
     if not note.tongue.has_cues:
         return note
-    if preset.conversation and note.draft:
-        note = replace(note, text=note.draft)
     kind, proof = _in_conversation(note, talk) if preset.conversation else ("point", None)
     if preset.conversation and kind == "todo" and note.kind != "todo" and is_plain_task(main, talk):
         return None  # code has spotted it, and words it as a task
@@ -35,7 +33,8 @@ def judged(note: Note, talk: Discourse, writer: Writer) -> Note | None:
         return replace(note, kind=kind, text=text, evidence=(main,))
     sentence = talk.sentences[main]
     quotable = sentence.stands_alone and len(sentence.telling) > 2 and talk.is_articulate(main)
-    return replace(note, kind=kind, text=None) if quotable else None
+    leans = preset.conversation and kind == "point" and sentence.has("leaning")
+    return replace(note, kind=kind, text=None) if quotable and not leans else None
 
 
 def _text(note: Note, kind: Kind, talk: Discourse, writer: Writer) -> str | None:
@@ -86,6 +85,7 @@ def _agreement(note: Note, talk: Discourse) -> int | None:
     if note.kind != "decision" or not note.text:
         return None
     claimed = note.tongue.terms(note.text) - note.tongue.harmless
+    is_a_view = note.tongue.cue("shared_view", note.text)  # as in "We agreed that it is loud"
     denies = bool(note.tongue.cue("negation", note.text))
 
     def bears_out(index: int) -> bool:
@@ -95,7 +95,7 @@ def _agreement(note: Note, talk: Discourse) -> int | None:
             least = 1 if same_breath else max(2, len(claimed) / 2)
             if len(claimed & sentence.terms) < least or sentence.has("negation") != denies:
                 return False
-        return sentence.quotable and talk.commits(index)
+        return sentence.quotable and (talk.settles(index) if is_a_view else talk.commits(index))
 
     around = range(max(main - PROOF_REACH, 0), min(main + PROOF_REACH, len(talk.sentences)))
     return next(filter(bears_out, (*note.evidence, *reversed(around))), None)

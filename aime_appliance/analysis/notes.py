@@ -19,7 +19,6 @@ from aime_appliance.errors import ContextOverflow
 NEXT_TO, REACH = 2, 8  # sentences between the pieces of one note's evidence
 MAX_EVIDENCE = 3
 SUBJECT_SENTENCES, SUBJECT_MENTIONS = 400, 12
-DRAFT_WORD_SHARE = 0.45
 MAX_NOTE_WORDS = 32
 SMALL_CHUNK_TOKENS = 120
 
@@ -31,7 +30,6 @@ class Note:
     evidence: tuple[int, ...]  # sentence indexes, the best first
     tongue: Tongue
     marked: bool = False
-    draft: str | None = None  # with too many new words to be `text`, unless the model confirms it
     share: Share | None = None  # one of the tasks that its sentence hands out
 
 
@@ -154,7 +152,7 @@ def anchored(
     """The note with its evidence, or None if the chunk, or the remark that it words, says nothing like it."""
     texts = dict.fromkeys((tongue.without_afterthought(statement.text), statement.text))
     tried = (_tied(statement.label, text, chunk, sentences, tongue, hints, remark) for text in texts)
-    return max(filter(None, tried), key=lambda note: (bool(note.text), bool(note.draft)), default=None)
+    return max(filter(None, tried), key=lambda note: note.text is not None, default=None)
 
 
 def _tied(
@@ -190,11 +188,8 @@ def _tied(
     quoted = ". ".join(sentences[index].plain for index in sorted(evidence))
     context = " ".join(sentences[index].plain for index in chunk)
     brief = len(text.split()) <= MAX_NOTE_WORDS and not tongue.cue("about_the_text", text)
-    source = (f"{quoted}. {hints}", context, tongue)
-    if not (brief and checks.supported(text, *source, DRAFT_WORD_SHARE)):
-        return Note(kind, None, evidence, tongue)
-    close = checks.supported(text, *source)
-    return Note(kind, text if close else None, evidence, tongue, draft=None if close else text)
+    sound = brief and checks.supported(text, f"{quoted}. {hints}", context, tongue)
+    return Note(kind, text if sound else None, evidence, tongue)
 
 
 def subject_at(end: int, sentences: Sequence[Sentence]) -> frozenset[str]:

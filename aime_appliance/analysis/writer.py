@@ -69,13 +69,13 @@ class Writer:
         reducing = template in (self.preset.merge, self.preset.summary)
         return Complete(system, prompt, min(max_tokens, REPLY_TOKENS), reducing)
 
-    def entails(self, said: str, claim: str) -> bool | None:
-        """None if the model gives no clear answer."""
+    def objects(self, said: str, claim: str) -> bool:
+        """Only a clear no counts: the claim has passed code's checks."""
         try:
             reply = self._ask(Complete(CHECKER, CHECK.format(said, claim), 1))
         except (ModelFailed, ContextOverflow):
-            return None
-        return {"yes": True, "no": False}.get(reply.text.strip(" \n*.,").lower())
+            return False
+        return WORD.findall(reply.text.lower()) == ["no"]
 
     def write(
         self, template: str, text: str, tongue: Tongue, max_tokens: int, count: int = 0

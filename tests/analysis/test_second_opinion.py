@@ -28,11 +28,17 @@ def test_true_words_joined_wrongly_go_if_the_model_says_no(verdict, stands):
     assert (STITCHED in wording(minutes_of([SAID], checking(verdict, STITCHED)))) == stands
 
 
-@pytest.mark.parametrize(("verdict", "stands"), [("Yes", True), ("No", False), ("Hm", False)])
-def test_a_note_with_many_new_words_needs_a_clear_yes(verdict, stands):
-    lines = ["Anna: Um I think we should um keep the the old delivery van.", "Ben: Yeah."]
-    note = "We will keep driving the old, trusty delivery van."
-    assert texts(minutes_of(lines, checking(verdict, note)).decisions) == [note] * stands
+@pytest.mark.parametrize(
+    ("language", "said", "note"),
+    [
+        ("en", "Um if the the harbour pump leaks oil, we stop.", "The harbour pump leaks oil."),
+        ("en", "Um the the ferry will probably leave the harbour.", "The ferry will leave the harbour."),
+        ("de", "Äh wenn die Pumpe im Hafen Öl verliert, stoppen wir.", "Die Pumpe im Hafen verliert Öl."),
+        ("ru", "Э-э если насос в порту теряет масло, мы встанем.", "Насос в порту теряет масло."),
+    ],
+)
+def test_a_reservation_is_not_dropped(language, said, note):
+    assert note not in texts(findings(minutes_of([f"Ben: {said}"], checking("Yes", note), language)))
 
 
 @pytest.mark.parametrize(

@@ -80,6 +80,8 @@ cues:
     könnten|sollten|wie wäre|was wäre|schlage|vorschlag|sollen wir|lasst? uns|vielleicht
   condition: |
     wenn|falls|sofern|ob|zum beispiel|angenommen,
+  reservation: wenn|falls|sofern|wahrscheinlich|vermutlich
+  leaning: ^ich|(?:diese|solche)[mnrs]? (?!jahr|woche|monat|quartal)\w+
   procedure: |
     besprech\w+|diskutier\w+|reden|sprechen|anschauen|ansehen|pause|tagesordnung\w*|zur kenntnis|ernst|weiter|uns
   reason: weil|da|sonst|dass|was|warum|wie
@@ -90,7 +92,7 @@ cues:
   poll: einverstanden|sind wir uns einig|oder\?
   floated: ich (?:denke|finde|glaube)|sollte
   request: (?:kannst|könntest|würdest|übernimmst|machst) du|(?:können|könnten|würden|übernehmen) sie|bitte|du (?:übernimmst|kümmerst|schickst)
-  empty_note: ^ich|^\w+:(?= )
+  empty_note: ^\w+:(?= )
   since: weil|da
   housekeeping: mittagessen|pause|das wort|redezeit
   vague: du|dir|dich|was sie|ich will|lieber? \w+,|^(?:das heißt|diese\w?)

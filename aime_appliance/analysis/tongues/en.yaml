@@ -170,6 +170,8 @@ cues:
     (?:we|you) (?:could|should|might)|(?:maybe|perhaps) we|what about|how about|what if|why (?:don't|not)|(?:i|we) (?:would )?(?:suggest|propose)|should we|shall we|let's|i'd (?:like to|say)
   condition: |
     if|unless|suppose|imagine|scenario|whether|in case|depend\w*|for example|for instance|whatever|when you
+  leaning: ^i  # a point with these words needs the speaker or the context
+  reservation: if|unless|probably|presumably|seems?|likely
   procedure: |
     discuss\w*|talk\w*|(?:a|to|'s|'ll) look|see|think(?:ing)? about|decide|presentations?|meeting|agenda|come back|move on|figure out|find out|a (?:break|minute|moment|second(?! \w)|chance|go)|in mind|into (?:account|consideration)|
     whiteboard|slides?|time to|go (?:through|over|back)|let's say|know|turns?
@@ -195,7 +197,7 @@ cues:
   unfinished: (?:an?|another|one|some|any) (?:\w+ )?\w+$
   restart: (?P<begun>(?!(?:an|in|on|to|be|for|the|as|at|re) )[a-z]{2,}) (?P=begun)[a-z]+
   loose_ending: |
-    ^\w+ (?:together|a turn)$|(?:all kinds of |\w+ )things$|that's|^get (?:in|\w+ instructions)|^\w+ (?:\w+ )?(?:what|that|the point)|(?:the|a|an|of|on|in|to|and|for|with|about|is|what|how|whether|if)$|(?:on|in|to) (?:a|the) (?:\w+ )?(?:on|in)|^\w+ (?:is|i|we)|^\w+ (?:\w+ )?(?:that|these|this|it)(?: \w+)?\.?$
+    ^(?:go (?:back )?(?:and )?)?(?:check|ask|look)\.?$|^\w+ (?:together|a turn)$|(?:all kinds of |\w+ )things$|that's|^get (?:in|\w+ instructions)|^\w+ (?:\w+ )?(?:what|that|the point)|(?:the|a|an|of|on|in|to|and|for|with|about|is|what|how|whether|if)$|(?:on|in|to) (?:a|the) (?:\w+ )?(?:on|in)|^\w+ (?:is|i|we)|^\w+ (?:\w+ )?(?:that|these|this|it)(?: \w+)?\.?$
   resolution: |
     ^we (?:(?:have|also|already|all) )*(?:(?:decided|agreed) (?:not )?(?:to|that .* (?:is|are|was|were|will|would|should|must)|against|upon)|chose|
     (?:will|are|can)(?: not| be)? (?:us(?:e|ing)|go(?:ing)? (?:for|with)|stick(?:ing)?|skip|drop|scrap|target(?:ing)?|aim(?:ing)?|sell(?:ing)?|keep|include|make the))(?= )
@@ -206,11 +208,12 @@ cues:
     are we (?:all )?(?:happy|agreed|okay|ok)|(?:do|can|shall) we (?:all )?agree|shall we|(?:yeah|okay|right)\?
   summing_up: ^(?:(?:okay|alright|right|yeah|good|excellent),? )*(?:so|then),? (?:we|let's)
   floated: i (?:like|think|guess|reckon)|should|can
+  shared_view: ^we agreed that(?! .*\b(?:will|should|must)\b)
   we_decided: |
     ^we (?:decided|agreed|opted|chose|will)(?: (?:to|that|on|for))?
   request: (?:can|could|would|will) you|if you (?:could|can)|please|i(?:'d| would) like|i (?:want|need|'ll ask|will ask)|your (?:job|task)
   empty_note: |
-    ^(?:i|consider|emphasize|explore|discuss)|^we(?:'ll| will) (?:consider|explore|think about)|^we (?:discussed(?! the (?:idea|possibility|option) of)|explored|reviewed|talked|will discuss|should consider|need to (?:decide|consider|prioritize))|^the meeting
+    ^(?:consider|emphasize|explore|discuss)|^we(?:'ll| will) (?:consider|explore|think about)|^we (?:discussed(?! the (?:idea|possibility|option) of)|explored|reviewed|talked|will discuss|should consider|need to (?:decide|consider|prioritize))|^the meeting
   since: since|because|'cause
   housekeeping: |
     must be considered|presentations?|presents|instructions will|decisions? (?:\w+ ){0,6}(?:be|was) (?:made|taken)|(?:postpone|further|continue the) discussion|\d+ minutes (?:left|for)|lunch|break|next meeting (?:starts|will|is)|agenda|whiteboards?|(?:seven|five|\d+)[- ]point scale|rate the|ratings?|individual work|^the meeting|
