@@ -34,7 +34,7 @@ def is_borne_out(text: str, note: Note, talk: Discourse, writer: Writer) -> bool
     """Code compares words. Only a model can tell that true words were joined wrongly."""
     tongue = note.tongue
     said = talk.said(note.evidence)
-    if fuzz.ratio(text.lower(), said.lower()) >= VERBATIM:
+    if text.endswith("?") or fuzz.ratio(text.lower(), said.lower()) >= VERBATIM:  # a question claims nothing
         return True
     # A detail from elsewhere in the chunk often belongs to something else.
     claimed = tongue.terms(text) - tongue.harmless - subject_at(note.evidence[0], talk.sentences)

@@ -34,7 +34,8 @@ def judged(note: Note, talk: Discourse, writer: Writer) -> Note | None:
     sentence = talk.sentences[main]
     quotable = sentence.stands_alone and len(sentence.telling) > 2 and talk.is_articulate(main)
     leans = preset.conversation and kind == "point" and sentence.has("leaning")
-    return replace(note, kind=kind, text=None) if quotable and not leans else None
+    own = tuple(dict.fromkeys((main, proof or main)))  # the other quotes were for the wording that failed
+    return replace(note, kind=kind, text=None, evidence=own) if quotable and not leans else None
 
 
 def _text(note: Note, kind: Kind, talk: Discourse, writer: Writer) -> str | None:

@@ -48,7 +48,8 @@ def worded(note: Note, talk: Discourse, writer: Writer) -> Note | None:
             note_in_words = replace(note, text=found.text, evidence=evidence[:3])
             if claims.is_borne_out(found.text, note_in_words, talk, writer):
                 return note_in_words
-    return note if note.marked or (may_stand and quotable) else None
+    plainly_open = note.kind == "question" and sentence.is_fluent and len(sentence.telling) > 2
+    return note if note.marked or plainly_open or (may_stand and quotable) else None
 
 
 def _as_an_order(remark: range, sentences: Sequence[Sentence]) -> str | None:

@@ -87,3 +87,21 @@ def test_a_sum_of_money_is_noted_though_the_model_overlooks_it():
     ]
     minutes = minutes_of(lines, checking("Yes", "TOPIC: Pump"))
     assert texts(findings(minutes)) == ["The new pump costs nine hundred euros."]
+
+
+def test_an_open_question_is_not_put_to_the_check():
+    said = "Ben: Um the question is whether the the landlord pays for the roof of it."
+    minutes = minutes_of([said], checking("No", "Does the landlord pay for the roof?"))
+    assert texts(minutes.open_questions) == ["Does the landlord pay for the roof?"]
+
+
+def test_a_quote_that_stands_for_itself_brings_no_others():
+    lines = ["Ben: The harbour pump leaks at night.", "Ben: The cellar valve stays shut."]
+    minutes = minutes_of(lines, checking("No", "The harbour pump leaks at the cellar valve at night."))
+    assert [[e.quote for e in point.evidence] for point in minutes.key_points] == [[lines[0][5:]]]
+
+
+def test_an_open_question_that_the_model_words_badly_stands_as_spoken():
+    said = "The question is whether the landlord pays part of it."
+    minutes = minutes_of([f"Ben: {said}"], checking("Yes", "Is the owner willing to cover the cost?"))
+    assert texts(minutes.open_questions) == [said]
