@@ -92,7 +92,8 @@ class Box(Machine):
         """Of every item's files but its lock, once the worker is done with them."""
         for number in self.ids():
             self.wait_until_finished(number)
-        return self.run(f"cd {ITEMS} && find . -type f ! -name '.*' | sort | xargs sha256sum")
+        listing = self.run(f"cd {ITEMS} && find . -type f ! -name '.*' | xargs sha256sum")
+        return {name: checksum for checksum, name in map(str.split, listing.splitlines())}
 
     def wait_until_finished(self, number):
         folder = f"{ITEMS}/{number:06}"
