@@ -24,7 +24,7 @@ def worded(note: Note, talk: Discourse, writer: Writer) -> Note | None:
     if note.text or (quotable and not spoken_order):
         return note
     remark = talk.remark(main)
-    if note.kind == "todo" and not note.share and (order := _as_an_order(remark, sentences)):
+    if note.kind == "todo" and not note.share and (order := _as_an_order(remark, talk)):
         return replace(note, text=order)
     if note.kind == "decision" and (resolved := resolution(main, talk)):
         return replace(note, text=resolved)
@@ -52,8 +52,8 @@ def worded(note: Note, talk: Discourse, writer: Writer) -> Note | None:
     return note if note.marked or plainly_open or (may_stand and quotable) else None
 
 
-def _as_an_order(remark: range, sentences: Sequence[Sentence]) -> str | None:
-    sentence, text = sentences[remark[0]], " ".join(sentences[index].plain for index in remark)
+def _as_an_order(remark: range, talk: Discourse) -> str | None:
+    sentence, text = talk.sentences[remark[0]], talk.said(remark)
     starts = (found.end() for cue in TASK_CUES for found in sentence.tongue.cues(cue, text))
     orders = (as_an_order(text[start:].strip(), sentence.tongue, sentence.is_fluent) for start in starts)
     return next(filter(None, orders), None)
